@@ -7,6 +7,8 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,7 @@ public final class KafkaBroker implements AutoCloseable {
     private final Path config;
     private @Nullable Child process;
 
-    private KafkaBroker(String profile, List<String> jvmOptions, String... settings) {
+    private KafkaBroker(String profile, List<String> jvmOptions, boolean proxied, String... settings) {
         this.profile = profile;
         this.jvmOptions = jvmOptions;
         String addresses = """
@@ -54,7 +56,8 @@ public final class KafkaBroker implements AutoCloseable {
                 listeners=CONTROLLER://%1$s:%2$d,DIRECT://%1$s:%3$d,FRONT://%1$s:%4$d
                 advertised.listeners=DIRECT://%1$s:%3$d,FRONT://%1$s:%5$d
                 log.dirs=%6$s/data
-                """.formatted(Ports.HOST, Ports.free(), port, frontPort, proxy.port(), scratch.folder());
+                """.formatted(
+                Ports.HOST, Ports.free(), port, frontPort, proxied ? proxy.port() : frontPort, scratch.folder());
         config = scratch.write("server.properties", SETTINGS + addresses + String.join("\n", settings));
         String cluster = Uuid.randomUuid().toString();
         scratch.start(Artifacts.java(
@@ -70,17 +73,17 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Makes and starts a broker that is quick to start. Each setting is a line of server.properties. */
     public static KafkaBroker launch(String... settings) {
-        return new KafkaBroker("kafka", QUICK_JVM, settings);
+        return new KafkaBroker("kafka", QUICK_JVM, true, settings);
     }
 
     /** Of a version that keeps its transactions when it is restarted under load. */
     public static KafkaBroker launchForRestarts(String... settings) {
-        return new KafkaBroker("kafka,kafka-for-restarts", QUICK_JVM, settings);
+        return new KafkaBroker("kafka,kafka-for-restarts", QUICK_JVM, true, settings);
     }
 
-    /** Makes and starts a broker with the JVM's usual compilers and collector. */
+    /** Makes and starts a broker with the JVM's usual compilers and collector, and no proxy before FRONT. */
     public static KafkaBroker launchForBenchmark(String... settings) {
-        return new KafkaBroker("kafka", FULL_JVM, settings);
+        return new KafkaBroker("kafka", FULL_JVM, false, settings);
     }
 
     /** The address of the listener DIRECT, which no proxy disturbs. */
@@ -91,6 +94,11 @@ public final class KafkaBroker implements AutoCloseable {
     /** The address of the listener FRONT. It advertises {@link #proxy()}, so its clients stay behind that. */
     public String proxiedServers() {
         return Ports.HOST + ":" + proxy.port();
+    }
+
+    /** The address of the listener FRONT of a benchmark's broker. */
+    public String frontServers() {
+        return Ports.HOST + ":" + frontPort;
     }
 
     public Proxy proxy() {
@@ -126,10 +134,25 @@ public final class KafkaBroker implements AutoCloseable {
         }
     }
 
-    public void createTopic(String name, int partitions, Map<String, String> settings) {
+    /** Counts what is not committed yet too. */
+    public long endOffset(TopicPartition partition) {
         try (Admin admin = admin()) {
-            var topic = new NewTopic(name, partitions, (short) 1).configs(settings);
-            Unchecked.run(() -> admin.createTopics(List.of(topic)).all().get());
+            return Unchecked.get(admin.listOffsets(Map.of(partition, OffsetSpec.latest()))
+                            .partitionResult(partition)::get)
+                    .offset();
+        }
+    }
+
+    public void createTopic(String name, int partitions, Map<String, String> settings) {
+        createTopics(List.of(name), partitions, settings);
+    }
+
+    public void createTopics(List<String> names, int partitions, Map<String, String> settings) {
+        try (Admin admin = admin()) {
+            List<NewTopic> topics = names.stream()
+                    .map(name -> new NewTopic(name, partitions, (short) 1).configs(settings))
+                    .toList();
+            Unchecked.run(() -> admin.createTopics(topics).all().get());
         }
     }
 

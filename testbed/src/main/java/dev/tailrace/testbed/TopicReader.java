@@ -16,18 +16,22 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one topic from its beginning as a {@code read_committed} consumer does. The topic need not exist yet. */
+/** Reads topics from their beginning as a {@code read_committed} consumer does. A lone topic need not exist yet. */
 public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final String servers;
-    private final String topic;
+    private final List<String> topics;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final List<ConsumerRecord<byte[], byte[]>> kept = new ArrayList<>();
 
     public TopicReader(KafkaBroker broker, String topic) {
+        this(broker, List.of(topic));
+    }
+
+    public TopicReader(KafkaBroker broker, List<String> topics) {
         this.servers = broker.bootstrapServers();
-        this.topic = topic;
+        this.topics = topics;
         Map<String, Object> settings = Map.of(
                 "bootstrap.servers",
                 servers,
@@ -61,7 +65,7 @@ public final class TopicReader implements AutoCloseable {
     /** All records so far, once they pass the test. */
     public List<ConsumerRecord<byte[], byte[]>> await(Predicate<List<ConsumerRecord<byte[], byte[]>>> test) {
         try {
-            Wait.until("records in " + topic, () -> {
+            Wait.until("records in " + topics, () -> {
                 drain(kept::add);
                 return test.test(kept);
             });
@@ -91,7 +95,7 @@ public final class TopicReader implements AutoCloseable {
     public void drainSettled(Consumer<ConsumerRecord<byte[], byte[]>> action) {
         if (!isAssigned()) return;
         Map<TopicPartition, Long> ends = writtenEnds();
-        Wait.until("the open transaction in " + topic + " to end", () -> {
+        Wait.until("the open transaction in " + topics + " to end", () -> {
             drain(action);
             return hasReached(ends);
         });
@@ -109,8 +113,9 @@ public final class TopicReader implements AutoCloseable {
 
     private boolean isAssigned() {
         if (consumer.assignment().isEmpty()) {
-            consumer.assign(consumer.partitionsFor(topic).stream()
-                    .map(partition -> new TopicPartition(topic, partition.partition()))
+            consumer.assign(topics.stream()
+                    .flatMap(topic -> consumer.partitionsFor(topic).stream())
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                     .toList());
         }
         return !consumer.assignment().isEmpty();

@@ -24,15 +24,41 @@ public final class Bench implements Callable<Integer> {
                     "backlog",
                     "inserts waiting in PostgreSQL's log",
                     Work.BACKLOG,
-                    new PostgresOrders(),
+                    PostgresShape.ORDERS,
                     AGAINST_DEBEZIUM),
             new Race(
                     "snapshot",
                     "the first load of a PostgreSQL table",
                     Work.SNAPSHOT,
-                    new PostgresOrders(),
+                    PostgresShape.ORDERS,
                     AGAINST_DEBEZIUM),
-            new VerifyCase(new PostgresOrders()),
+            shape("one-row", "transactions of one update, as pgbench makes", PostgresShape.ONE_ROW),
+            shape("full-updates", "updates with full before images", PostgresShape.FULL_UPDATES),
+            shape("wide", "inserts of 200 columns", PostgresShape.WIDE),
+            shape("json", "inserts of 20 kB JSON values", PostgresShape.JSON),
+            shape("tables", "inserts into 1,000 tables", PostgresShape.TABLES),
+            shape("partitions", "inserts to a topic of 24 partitions", PostgresShape.PARTITIONS),
+            shape("tls", "inserts, over TLS to database and broker", PostgresShape.TLS),
+            new Race(
+                    "wide-snapshot",
+                    "the first load of 200 columns",
+                    Work.SNAPSHOT,
+                    PostgresShape.WIDE,
+                    AGAINST_DEBEZIUM),
+            new Race(
+                    "json-snapshot",
+                    "the first load of 20 kB JSON values",
+                    Work.SNAPSHOT,
+                    PostgresShape.JSON,
+                    AGAINST_DEBEZIUM),
+            new Race(
+                    "tables-snapshot",
+                    "the first load of 1,000 tables",
+                    Work.SNAPSHOT,
+                    PostgresShape.TABLES,
+                    AGAINST_DEBEZIUM),
+            new Latency(),
+            new VerifyCase(PostgresShape.ORDERS),
             new Race(
                     "mariadb-backlog",
                     "inserts waiting in MariaDB's binlog",
@@ -61,7 +87,7 @@ public final class Bench implements Callable<Integer> {
                     "formats",
                     "the backlog in each layout and encoding, against the default",
                     Work.BACKLOG,
-                    new PostgresOrders(),
+                    PostgresShape.ORDERS,
                     Formats.contenders()),
             new Supervision(),
             new FileRace());
@@ -72,7 +98,10 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--list", description = "List the cases.")
     private boolean list;
 
-    @Option(names = "--rows", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            description = "Heavier shapes take a share of them. Default: ${DEFAULT-VALUE}.")
     private int rows = 2_000_000;
 
     @Option(names = "--runs", paramLabel = "N", description = "Turns for each contender. Default: ${DEFAULT-VALUE}.")
@@ -86,6 +115,10 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
+
+    private static Race shape(String name, String description, Workload workload) {
+        return new Race(name, "a backlog of " + description, Work.BACKLOG, workload, AGAINST_DEBEZIUM);
+    }
 
     public static void main(String[] arguments) {
         Tool.run(new Bench(), arguments);
@@ -105,7 +138,7 @@ public final class Bench implements Callable<Integer> {
         var servers = new Servers();
         for (BenchCase each : cases) {
             System.out.printf("%n%s: %s (--rows=%d)%n", each.name(), each.description(), rows);
-            each.run(new Plan(rows, runs, !noPeers, overrides), servers);
+            each.run(new Plan(rows, runs, !noPeers, overrides, null), servers);
         }
         return 0;
     }

@@ -4,9 +4,14 @@ import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.Debezium;
 import dev.tailrace.testbed.KafkaBroker;
+import java.nio.file.Path;
 
 /** Debezium at its fastest: large batches, JSON without schemas, at least once. */
-final class DebeziumContender implements Contender {
+record DebeziumContender(boolean forLatency) implements Contender {
+    DebeziumContender() {
+        this(false);
+    }
+
     @Override
     public String title() {
         return "Debezium, tuned";
@@ -20,6 +25,12 @@ final class DebeziumContender implements Contender {
     @Override
     public Entry enter(String name, Database database, KafkaBroker broker, Plan plan) {
         Debezium debezium = new Debezium(name, database, broker).tuned();
+        if (forLatency) debezium.connector("poll.interval.ms", "5").worker("producer.linger.ms", "0");
+        Path trusted = plan.certificate();
+        if (trusted != null) {
+            debezium.connector("database.sslmode", "verify-full").connector("database.sslrootcert", trusted.toString());
+            Servers.tlsClient(broker, trusted).forEach((key, value) -> debezium.worker("producer." + key, value));
+        }
         return new Entry() {
             @Override
             public void markStartOfBacklog() {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A backlog to files, against the same to Kafka. Files carry no stamps, so each run is timed from start to exit. */
 final class FileRace implements BenchCase {
-    private final Workload workload = new PostgresOrders();
+    private final Workload workload = PostgresShape.ORDERS;
 
     /** @param directory null for Kafka */
     private record Turn(
@@ -42,7 +42,7 @@ final class FileRace implements BenchCase {
 
     @Override
     public void run(Plan plan, Servers servers) {
-        try (Database database = workload.create(servers);
+        try (Database database = workload.create(servers, plan.rows());
                 var programs = new Programs()) {
             var turns = new ArrayList<Turn>();
             for (int run = 1; run <= plan.runs(); run++) {
@@ -91,7 +91,7 @@ final class FileRace implements BenchCase {
     }
 
     private long count(Turn turn, KafkaBroker broker) throws IOException {
-        String topic = turn.config.topic(workload.table());
+        String topic = turn.config.topic(workload.tables().get(0));
         var count = new AtomicLong();
         if (turn.directory == null) {
             try (var reader = new TopicReader(broker, topic)) {

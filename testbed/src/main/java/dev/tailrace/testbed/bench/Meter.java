@@ -7,6 +7,7 @@ import dev.tailrace.testbed.Unchecked;
 import dev.tailrace.testbed.Usage;
 import dev.tailrace.testbed.Wait;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Times a publisher that fills one topic. The times are the broker's own stamps, so the records need not be read
+ * Times a publisher that fills some topics. The times are the broker's own stamps, so the records need not be read
  * until the run is over, and the reader takes no CPU from it.
  */
 final class Meter {
@@ -24,12 +25,21 @@ final class Meter {
     private static final Duration LIMIT = Duration.ofHours(1);
 
     private final KafkaBroker broker;
-    private final String topic;
+    private final List<String> topics;
+    private final Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+    private long lastEnd;
 
     Meter(KafkaBroker broker, String topic) {
+        this(broker, List.of(topic), 1);
+    }
+
+    Meter(KafkaBroker broker, List<String> topics, int partitions) {
         this.broker = broker;
-        this.topic = topic;
-        broker.createTopic(topic, 1, Map.of("message.timestamp.type", "LogAppendTime"));
+        this.topics = topics;
+        broker.createTopics(topics, partitions, Map.of("message.timestamp.type", "LogAppendTime"));
+        for (String topic : topics) {
+            for (int i = 0; i < partitions; i++) ends.put(new TopicPartition(topic, i), OffsetSpec.latest());
+        }
     }
 
     Result measure(Supplier<Child> start, int rows) {
@@ -38,14 +48,17 @@ final class Meter {
             long startMillis = System.currentTimeMillis();
             Child publisher = start.get();
             publisher.await(rows + " records", LIMIT, () -> {
-                Wait.pause(SAMPLE_INTERVAL);
-                return endOffset(admin) >= rows;
+                Wait.pause(SAMPLE_INTERVAL.plusMillis(ends.size() / 2));
+                long before = lastEnd;
+                lastEnd = endOffsets(admin);
+                return lastEnd >= rows && lastEnd == before;
             });
             usage.sample(publisher.pid());
             LongSummaryStatistics stamps = readBack(publisher, rows);
-            Unchecked.run(() -> admin.deleteTopics(List.of(topic)).all().get());
+            Unchecked.run(() -> admin.deleteTopics(topics).all().get());
             return new Result(
                     rows * 1000.0 / Math.max(1, stamps.getMax() - stamps.getMin()),
+                    (stamps.getMin() - startMillis) / 1000.0,
                     (stamps.getMax() - startMillis) / 1000.0,
                     usage.cpuSeconds(),
                     usage.peakMegabytes());
@@ -55,7 +68,7 @@ final class Meter {
     /** Commit markers take offsets too, so only a count of the committed records settles that all have come. */
     private LongSummaryStatistics readBack(Child publisher, int rows) {
         var stamps = new LongSummaryStatistics();
-        try (var reader = new TopicReader(broker, topic)) {
+        try (var reader = new TopicReader(broker, topics)) {
             publisher.await(rows + " committed records", () -> {
                 reader.drain(record -> stamps.accept(record.timestamp()));
                 return stamps.getCount() >= rows;
@@ -64,16 +77,14 @@ final class Meter {
             reader.drainSettled(record -> stamps.accept(record.timestamp()));
         }
         if (stamps.getCount() != rows) {
-            throw new IllegalStateException(topic + " has " + stamps.getCount() + " records instead of " + rows + ".");
+            throw new IllegalStateException("Kafka has " + stamps.getCount() + " records instead of " + rows + ".");
         }
         return stamps;
     }
 
-    private long endOffset(Admin admin) throws Exception {
-        var partition = new TopicPartition(topic, 0);
-        return admin.listOffsets(Map.of(partition, OffsetSpec.latest()))
-                .partitionResult(partition)
-                .get()
-                .offset();
+    private long endOffsets(Admin admin) throws Exception {
+        return admin.listOffsets(ends).all().get().values().stream()
+                .mapToLong(end -> end.offset())
+                .sum();
     }
 }

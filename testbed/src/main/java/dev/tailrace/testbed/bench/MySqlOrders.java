@@ -3,6 +3,7 @@ package dev.tailrace.testbed.bench;
 import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.MySqlFlavor;
 import dev.tailrace.testbed.MySqlServer;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** The rows of {@link PostgresOrders}, in the nearest types that both servers have. */
@@ -18,12 +19,12 @@ record MySqlOrders(MySqlFlavor flavor) implements Workload {
             """;
 
     @Override
-    public String table() {
-        return "orders";
+    public List<String> tables() {
+        return List.of("orders");
     }
 
     @Override
-    public Database create(Servers servers) {
+    public Database create(Servers servers, int changes) {
         Database database = servers.mySql(flavor).createDatabase();
         database.execute("""
                 CREATE TABLE orders (id bigint PRIMARY KEY, customer_id int, status text, amount numeric(12,2),

@@ -19,16 +19,21 @@ record Race(String name, String description, Work work, Workload workload, List<
 
     @Override
     public void run(Plan plan, Servers servers) {
-        try (Database database = workload.create(servers)) {
-            List<Turn> turns = enter(plan, database, servers.kafka());
+        int changes = workload.changes(plan.rows());
+        try (Database database = workload.create(servers, changes)) {
+            List<Turn> turns =
+                    enter(workload.tls() ? plan.overTls(servers.certificate()) : plan, database, servers.kafka());
             if (work == Work.BACKLOG) turns.forEach(turn -> turn.entry.markStartOfBacklog());
-            workload.load(database, plan.rows());
+            SenderCeiling ceiling =
+                    work == Work.BACKLOG && database.type().equals("postgres") ? new SenderCeiling(database) : null;
+            workload.load(database, changes);
 
             System.out.println(Result.HEADING);
+            if (ceiling != null) System.out.println(ceiling.measure(changes).line("the server alone, into nothing"));
             var results = new LinkedHashMap<String, List<Result>>();
             for (Turn turn : turns) {
                 try (Contender.Entry entry = turn.entry) {
-                    Result result = turn.meter.measure(entry::start, plan.rows());
+                    Result result = turn.meter.measure(entry::start, changes);
                     results.computeIfAbsent(turn.contender.title(), title -> new ArrayList<>())
                             .add(result);
                     System.out.println(result.line("run " + turn.run + ": " + turn.contender.title()));
@@ -44,7 +49,10 @@ record Race(String name, String description, Work work, Workload workload, List<
             for (Contender contender : contenders) {
                 if (contender.isPeer() && !plan.withPeers()) continue;
                 String publisher = database.name() + "_" + turns.size();
-                var meter = new Meter(broker, publisher + "." + database.schema() + "." + workload.table());
+                List<String> topics = workload.tables().stream()
+                        .map(table -> publisher + "." + database.schema() + "." + table)
+                        .toList();
+                var meter = new Meter(broker, topics, workload.partitions());
                 turns.add(new Turn(contender, run, contender.enter(publisher, database, broker, plan), meter));
             }
         }

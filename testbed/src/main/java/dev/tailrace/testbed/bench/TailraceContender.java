@@ -5,10 +5,11 @@ import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.KafkaBroker;
 import dev.tailrace.testbed.Programs;
 import dev.tailrace.testbed.PublisherFile;
+import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The installed tailpub, started by its launcher.
+ * The installed tailpub, started by its launcher after a check, as the README has it.
  *
  * @param settings those that differ from the defaults, each as {@code SECTION.KEY} and its value
  */
@@ -25,7 +26,13 @@ record TailraceContender(String title, Map<String, String> settings) implements 
         var programs = new Programs();
         var config = new PublisherFile(programs.folder(), name, database, broker);
         apply(settings, config);
+        Path trusted = plan.certificate();
+        if (trusted != null) {
+            config.set("source", "url", database.url() + "?sslmode=verify-full&sslrootcert=" + trusted);
+            Servers.tlsClient(broker, trusted).forEach((key, value) -> config.set("target", key, value));
+        }
         apply(plan.overrides(), config);
+        programs.run("tailpub", "check", config.save()).succeeded();
         return new Entry() {
             @Override
             public void markStartOfBacklog() {

@@ -27,7 +27,7 @@ record VerifyCase(Workload workload) implements BenchCase {
 
     @Override
     public void run(Plan plan, Servers servers) {
-        try (Database database = workload.create(servers);
+        try (Database database = workload.create(servers, plan.rows());
                 var programs = new Programs()) {
             KafkaBroker broker = servers.kafka();
             workload.load(database, plan.rows());

@@ -1,14 +1,29 @@
 package dev.tailrace.testbed.bench;
 
 import dev.tailrace.testbed.Database;
+import java.util.List;
 
-/** One table and the writes that fill it. */
+/** Some tables and the writes that fill them. */
 interface Workload {
-    String table();
+    List<String> tables();
 
-    /** A new database that holds the empty table. */
-    Database create(Servers servers);
+    /** A new database that holds the tables as they are before the changes. */
+    Database create(Servers servers, int changes);
 
     /** Commits exactly this many changes. */
-    void load(Database database, int rows);
+    void load(Database database, int changes);
+
+    /** How many changes make about as much work as this many narrow rows. */
+    default int changes(int rows) {
+        return rows;
+    }
+
+    default int partitions() {
+        return 1;
+    }
+
+    /** Whether database and broker are reached over TLS. */
+    default boolean tls() {
+        return false;
+    }
 }
