@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param givenPort none for the default
  */
-record Address(String host, @Nullable Integer givenPort) {
+public record Address(String host, @Nullable Integer givenPort) {
     private static final String LOCAL = "localhost";
     private static final Set<String> LOCAL_NAMES = Set.of("", LOCAL, "127.0.0.1");
 
@@ -53,7 +53,7 @@ record Address(String host, @Nullable Integer givenPort) {
         return host + ":" + port();
     }
 
-    private static int port(String text) {
+    static int port(String text) {
         try {
             int port = Integer.parseInt(text);
             if (port >= 1 && port <= 65_535) return port;

@@ -1,5 +1,6 @@
 package dev.tailrace.mon;
 
+import dev.tailrace.control.Fault;
 import dev.tailrace.control.keys.Identity;
 import dev.tailrace.control.text.Text;
 import java.nio.file.Path;
@@ -20,8 +21,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * A parsed command line. Options may stand anywhere in it.
  *
  * @param operands what follows the verb, less any {@code //HOST/}
+ * @param hosts empty unless the command asks several
  */
-record CommandWords(Verb verb, Address address, List<String> operands, Map<Option, String> options) {
+record CommandWords(
+        Verb verb, Address address, List<Address> hosts, List<String> operands, Map<Option, String> options) {
 
     static CommandWords parse(String... arguments) {
         ParseResult parsed = split(arguments);
@@ -34,12 +37,15 @@ record CommandWords(Verb verb, Address address, List<String> operands, Map<Optio
         var words = new ArrayList<>(List.of(parsed.matchedPositionalValue(0, new String[0])));
         Address local = Address.parse("", options.get(Option.SERVICE));
         if (options.containsKey(Option.HELP) || options.containsKey(Option.VERSION)) {
-            return new CommandWords(Verb.HELP, local, words.subList(0, Math.min(1, words.size())), options);
+            return new CommandWords(Verb.HELP, local, List.of(), words.subList(0, Math.min(1, words.size())), options);
         }
         if (words.isEmpty()) throw Failure.usage("Name a command. tailmon --help lists them.");
         Verb verb = verb(words.remove(0));
         for (Option option : options.keySet()) {
             if (!verb.options().contains(option)) throw misuse(verb, option.longName() + " does not apply here.");
+        }
+        if (verb.operands == Verb.Operands.HOSTS && (words.size() > 1 || options.containsKey(Option.HOSTS))) {
+            return new CommandWords(verb, local, hosts(verb, words), List.of(), options);
         }
         String authority = takeHost(verb, words);
         if (options.containsKey(Option.ALL)) {
@@ -48,9 +54,9 @@ record CommandWords(Verb verb, Address address, List<String> operands, Map<Optio
         }
         if (words.size() < verb.operands.least) throw misuse(verb, "Something is missing.");
         if (words.size() > verb.operands.most) {
-            throw misuse(verb, "'" + words.get(verb.operands.most) + "' is one word too many.");
+            throw surplus(verb, words.get(verb.operands.most));
         }
-        return new CommandWords(verb, Address.parse(authority, options.get(Option.SERVICE)), words, options);
+        return new CommandWords(verb, Address.parse(authority, options.get(Option.SERVICE)), List.of(), words, options);
     }
 
     static Verb verb(String word) {
@@ -70,11 +76,29 @@ record CommandWords(Verb verb, Address address, List<String> operands, Map<Optio
         return options.get(option);
     }
 
-    Path identityFile() {
-        String file = value(Option.IDENTITY);
-        if (file == null) return Identity.defaultFile();
+    boolean asksSeveralHosts() {
+        return !hosts.isEmpty() || has(Option.HOSTS);
+    }
+
+    @Nullable
+    Path path(Option option) {
+        String file = value(option);
+        if (file == null) return null;
         // A shell leaves the ~ of --identity=~/key as it is.
         return file.startsWith("~/") ? Identity.home().resolve(file.substring(2)) : Path.of(file);
+    }
+
+    Path identityFile() {
+        Path given = path(Option.IDENTITY);
+        return given == null ? Identity.defaultFile() : given;
+    }
+
+    Identity identity() {
+        try {
+            return Identity.read(identityFile());
+        } catch (Fault fault) {
+            throw new Failure(Failure.REFUSED, String.valueOf(fault.getMessage()));
+        }
     }
 
     private static ParseResult split(String[] arguments) {
@@ -111,6 +135,21 @@ record CommandWords(Verb verb, Address address, List<String> operands, Map<Optio
             else words.remove(i);
         }
         return host == null ? "" : host;
+    }
+
+    private static List<Address> hosts(Verb verb, List<String> words) {
+        var hosts = new ArrayList<Address>();
+        for (String word : words) {
+            var rest = new ArrayList<>(List.of(word));
+            String authority = takeHost(verb, rest);
+            if (!rest.isEmpty()) throw surplus(verb, rest.get(0));
+            hosts.add(Address.parse(authority, null));
+        }
+        return hosts;
+    }
+
+    private static Failure surplus(Verb verb, String word) {
+        return misuse(verb, "'" + word + "' is one word too many.");
     }
 
     private static Failure misuse(Verb verb, String problem) {

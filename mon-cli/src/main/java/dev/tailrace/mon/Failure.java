@@ -1,7 +1,9 @@
 package dev.tailrace.mon;
 
+import dev.tailrace.control.messages.Reply;
+
 /** Ends {@code tailmon} with a message and one of its exit statuses. */
-final class Failure extends RuntimeException {
+public final class Failure extends RuntimeException {
     static final int FAILED = 1;
     static final int USAGE = 2;
     static final int UNREACHABLE = 3;
@@ -16,6 +18,18 @@ final class Failure extends RuntimeException {
 
     static Failure usage(String message) {
         return new Failure(USAGE, message);
+    }
+
+    /** Returns the reply if it is a success, and otherwise throws what it says. */
+    static Reply unlessDone(Reply reply) {
+        int status = switch (reply.outcome()) {
+            case DONE -> 0;
+            case INVALID -> USAGE;
+            case DENIED -> REFUSED;
+            case FAILED, UNCONFIRMED, MORE -> FAILED;
+        };
+        if (status != 0) throw new Failure(status, String.join("\n", reply.lines()));
+        return reply;
     }
 
     int status() {

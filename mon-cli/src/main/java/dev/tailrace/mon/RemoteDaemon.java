@@ -4,6 +4,7 @@ import dev.tailrace.control.DurableFile;
 import dev.tailrace.control.channel.DaemonClient;
 import dev.tailrace.control.keys.Identity;
 import dev.tailrace.control.keys.PublicKey;
+import dev.tailrace.control.messages.Command;
 import dev.tailrace.control.messages.Reply;
 import dev.tailrace.control.messages.Request;
 import dev.tailrace.control.text.Terminal;
@@ -13,23 +14,36 @@ import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A daemon as its caller sees it: asked only once its key is known to be the right one. */
-record RemoteDaemon(Address address, Identity identity) {
+/**
+ * A daemon as its caller sees it: asked only once its key is known to be the right one.
+ *
+ * @param mayPrompt whether a person may be asked about an unknown key; not while other hosts are being asked too
+ */
+public record RemoteDaemon(Address address, Identity identity, boolean mayPrompt) {
 
-    Reply ask(Request request, Consumer<Reply> progress) {
+    public Reply ask(Request request, Consumer<Reply> progress) {
+        return ask(request, progress, null);
+    }
+
+    /** Gives {@code connected} the connection, so that another thread can end the wait by closing it. */
+    public Reply ask(Request request, Consumer<Reply> progress, @Nullable Consumer<DaemonClient> connected) {
         PublicKey stranger;
         try (DaemonClient client = connect()) {
+            if (connected != null) connected.accept(client);
             if (isTrusted(client.daemonKey())) return client.ask(request, progress);
             stranger = client.daemonKey();
         } catch (IOException e) {
+            boolean onlyAsked = request.command() == Command.INVENTORY || request.command() == Command.LOGS;
             throw new Failure(
                     Failure.UNREACHABLE,
-                    "The connection to " + address + " was lost: " + cause(e) + ". The command may have taken effect.");
+                    "The connection to " + address + " was lost: " + cause(e)
+                            + (onlyAsked ? "." : ". The command may have taken effect."));
         }
         // The daemon would not wait for a person to think, so the question is put between two connections.
         pinOrRefuse(stranger);
-        return ask(request, progress);
+        return ask(request, progress, connected);
     }
 
     private DaemonClient connect() {
@@ -64,7 +78,7 @@ record RemoteDaemon(Address address, Identity identity) {
 
     private void pinOrRefuse(PublicKey key) {
         String unknown = "The daemon at " + address + " is not trusted yet. Its key is " + key + ".";
-        if (!Terminal.confirms(unknown + "\nIs that the key that its owner gave you?")) {
+        if (!mayPrompt || !Terminal.confirms(unknown + "\nIs that the key that its owner gave you?")) {
             throw new Failure(Failure.REFUSED, unknown + " If its owner confirms that, run: " + trustCommand(key));
         }
         try {

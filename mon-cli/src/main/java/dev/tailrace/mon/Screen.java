@@ -10,7 +10,9 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Standard output. Whatever came from a daemon or an agent is escaped here, so that it cannot steer a terminal. */
@@ -21,6 +23,7 @@ final class Screen {
             new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8);
     private final boolean terminal = Terminal.isPresent() && !"dumb".equals(System.getenv("TERM"));
     private final boolean colour = terminal && System.getenv("NO_COLOR") == null;
+    private @Nullable Object watched;
 
     /** A piece of a line, in the colour of a health if it has one. */
     record Cell(String text, @Nullable Health tint, boolean alignRight) {
@@ -92,12 +95,26 @@ final class Screen {
         }
     }
 
-    boolean isTerminal() {
-        return terminal;
+    void jsonIfChanged(Object value) {
+        if (!value.equals(watched)) json(value);
+        watched = value;
     }
 
-    void clear() {
-        out.print(CSI + "H" + CSI + "2J");
+    /** On a terminal, the table takes the place of the one before. */
+    void tableIfChanged(List<List<Cell>> rows) {
+        if (rows.equals(watched)) return;
+        if (terminal) out.print(CSI + "H" + CSI + "2J");
+        else if (watched != null) out.println();
+        watched = rows;
+        table(rows);
+    }
+
+    /** A JSON object whose fields keep their order. */
+    static Map<String, Object> fields(Object... namesAndValues) {
+        var fields = new LinkedHashMap<String, Object>();
+        for (int i = 0; i < namesAndValues.length; i += 2)
+            fields.put((String) namesAndValues[i], namesAndValues[i + 1]);
+        return fields;
     }
 
     /** Returns false once nobody reads any more, as after {@code | head}. */

@@ -21,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +32,7 @@ public final class Tailmon {
     private final CommandWords words;
     private final Screen screen;
     private final boolean json;
-    private Object lastShown = "";
+    private List<String> lastProgress = List.of();
 
     private Tailmon(CommandWords words, Screen screen) {
         this.words = words;
@@ -60,8 +59,8 @@ public final class Tailmon {
 
     private int run() throws IOException {
         return switch (words.verb()) {
-            case INVENTORY -> inventory();
-            case STATUS -> status();
+            case INVENTORY -> words.asksSeveralHosts() ? fleet().inventory() : inventory();
+            case STATUS -> words.asksSeveralHosts() ? fleet().status() : status();
             case DISPLAY -> display();
             case LOGS -> logs();
             case START -> tell(Command.START);
@@ -80,8 +79,12 @@ public final class Tailmon {
         };
     }
 
+    private FleetCommands fleet() {
+        return new FleetCommands(words, screen);
+    }
+
     private int inventory() {
-        Reply reply = succeeded(ask(Command.INVENTORY, this::showIfChanged));
+        Reply reply = Failure.unlessDone(ask(Command.INVENTORY, this::showIfChanged));
         if (json) screen.json(reply.agents());
         else screen.table(Views.inventory(reply.agents()));
         return 0;
@@ -90,7 +93,7 @@ public final class Tailmon {
     private int status() {
         List<AgentView> agents = query(Command.INVENTORY).agents();
         Health health = Views.worst(agents);
-        if (json) screen.json(fields("health", health, "message", Views.summary(agents), "agents", agents));
+        if (json) screen.json(Screen.fields("health", health, "message", Views.summary(agents), "agents", agents));
         else screen.line(health, ": " + Views.summary(agents));
         return health == Health.GREEN ? 0 : Failure.FAILED;
     }
@@ -114,7 +117,7 @@ public final class Tailmon {
     }
 
     private int logs() {
-        succeeded(ask(Command.LOGS, this::showLogLines));
+        Failure.unlessDone(ask(Command.LOGS, this::showLogLines));
         return 0;
     }
 
@@ -162,7 +165,8 @@ public final class Tailmon {
         }
         PublicKey key = Identity.create(file).publicKey();
         String publicFile = Identity.publicFile(file).toString();
-        if (json) screen.json(fields("key", key.base64(), "private_file", file.toString(), "public_file", publicFile));
+        if (json)
+            screen.json(Screen.fields("key", key.base64(), "private_file", file.toString(), "public_file", publicFile));
         else screen.line("Made " + file + ". Give " + publicFile + " to the daemon's owner; the key in it is " + key);
         return 0;
     }
@@ -206,14 +210,15 @@ public final class Tailmon {
     private int show(Reply reply) {
         boolean done = reply.outcome() == Outcome.DONE;
         if (json)
-            screen.json(fields("ok", done, "message", String.join("\n", reply.lines()), "agents", reply.agents()));
-        succeeded(reply);
+            screen.json(
+                    Screen.fields("ok", done, "message", String.join("\n", reply.lines()), "agents", reply.agents()));
+        Failure.unlessDone(reply);
         if (!json) reply.lines().forEach(screen::line);
         return 0;
     }
 
     private Reply query(Command command) {
-        return succeeded(ask(command, this::showProgress));
+        return Failure.unlessDone(ask(command, this::showProgress));
     }
 
     private Reply ask(Command command, Consumer<Reply> progress) {
@@ -221,13 +226,7 @@ public final class Tailmon {
     }
 
     private Reply ask(Request request, Consumer<Reply> progress) {
-        Identity identity;
-        try {
-            identity = Identity.read(words.identityFile());
-        } catch (Fault fault) {
-            throw new Failure(Failure.REFUSED, String.valueOf(fault.getMessage()));
-        }
-        return new RemoteDaemon(words.address(), identity).ask(request, part -> {
+        return new RemoteDaemon(words.address(), words.identity(), true).ask(request, part -> {
             progress.accept(part);
             if (!screen.flush()) throw new Failure(Failure.FAILED, "");
         });
@@ -241,14 +240,8 @@ public final class Tailmon {
     }
 
     private void showIfChanged(Reply part) {
-        List<List<Cell>> rows = Views.inventory(part.agents());
-        Object shown = json ? part.agents() : rows;
-        if (shown.equals(lastShown)) return;
-        if (screen.isTerminal() && !json) screen.clear();
-        else if (!json && !lastShown.equals("")) screen.line("");
-        lastShown = shown;
-        if (json) screen.json(part.agents());
-        else screen.table(rows);
+        if (json) screen.jsonIfChanged(part.agents());
+        else screen.tableIfChanged(Views.inventory(part.agents()));
     }
 
     /** With {@code --json}, standard output holds the outcome alone. */
@@ -259,28 +252,10 @@ public final class Tailmon {
                 if (table.load() != null) lines.add(Views.progress(table.name(), table.load()));
             }
         }
-        if (lines.equals(lastShown)) return;
-        lastShown = lines;
+        if (lines.equals(lastProgress)) return;
+        lastProgress = lines;
         if (json) lines.forEach(line -> System.err.println(Text.printable(line)));
         else lines.forEach(screen::line);
-    }
-
-    private static Reply succeeded(Reply reply) {
-        int status = switch (reply.outcome()) {
-            case DONE -> 0;
-            case INVALID -> Failure.USAGE;
-            case DENIED -> Failure.REFUSED;
-            case FAILED, UNCONFIRMED, MORE -> Failure.FAILED;
-        };
-        if (status != 0) throw new Failure(status, String.join("\n", reply.lines()));
-        return reply;
-    }
-
-    private static Map<String, Object> fields(Object... namesAndValues) {
-        var fields = new LinkedHashMap<String, Object>();
-        for (int i = 0; i < namesAndValues.length; i += 2)
-            fields.put((String) namesAndValues[i], namesAndValues[i + 1]);
-        return fields;
     }
 
     private static int complain(Screen screen, @Nullable String message, int status) {

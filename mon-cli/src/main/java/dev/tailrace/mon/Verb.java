@@ -6,6 +6,7 @@ import static dev.tailrace.mon.Option.DETAILS;
 import static dev.tailrace.mon.Option.DRY_RUN;
 import static dev.tailrace.mon.Option.FOLLOW;
 import static dev.tailrace.mon.Option.FORCE;
+import static dev.tailrace.mon.Option.HOSTS;
 import static dev.tailrace.mon.Option.KEEP_AGENTS;
 import static dev.tailrace.mon.Option.LINES;
 import static dev.tailrace.mon.Option.OUT;
@@ -23,8 +24,17 @@ import java.util.Locale;
 /** Every command of {@code tailmon}: the one table from which parsing, help and completion come. */
 @SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
 enum Verb {
-    INVENTORY(Operands.HOST, "Lists the agents with their state and health.", "|//db1 --watch", WATCH),
-    STATUS(Operands.HOST, "Gives a one-line verdict, and exits 1 unless it is GREEN.", "|//db1 --json"),
+    INVENTORY(
+            Operands.HOSTS,
+            "Lists the agents with their state and health.",
+            "|//db1 --watch|//db1 //db2:2627",
+            WATCH,
+            HOSTS),
+    STATUS(
+            Operands.HOSTS,
+            "Gives a one-line verdict, and exits 1 unless it is GREEN.",
+            "|//db1 --json|--hosts=hosts.txt",
+            HOSTS),
     DISPLAY(Operands.AGENTS, "Shows an agent in full.", "shop|//db1/shop --json", ALL, DETAILS),
     LOGS(Operands.AGENT, "Prints the end of an agent's output and log.", "shop -n 200|//db1/shop -f", FOLLOW, LINES),
     START(
@@ -66,6 +76,7 @@ enum Verb {
         NONE("", 0, 0),
         VERB("[COMMAND]", 0, 1),
         HOST("[//HOST]", 0, 0),
+        HOSTS("[//HOST...]", 0, 0),
         HOST_AND_KEY("//HOST PUBLIC_KEY", 1, 1),
         AGENT("[//HOST/]AGENT", 1, 1),
         AGENTS("[//HOST/]AGENT...", 1, Integer.MAX_VALUE),

@@ -13,13 +13,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How agents look to a person. */
 final class Views {
     private static final int MAX_REASON_CHARS = 160;
-    private static final int MAX_NAMED = 3;
+    static final int MAX_NAMED = 3;
 
     private Views() {}
 
@@ -56,6 +57,10 @@ final class Views {
 
     /** What follows the verdict on the one line of {@code status}. */
     static String summary(List<AgentView> agents) {
+        return summary(agents, AgentView::name);
+    }
+
+    static String summary(List<AgentView> agents, Function<AgentView, String> naming) {
         if (agents.isEmpty()) return "no agents";
         Map<AgentState, Integer> counts = new EnumMap<>(AgentState.class);
         agents.forEach(agent -> counts.merge(agent.state(), 1, Integer::sum));
@@ -67,7 +72,7 @@ final class Views {
                 .sorted(Comparator.comparing(AgentView::health).reversed())
                 .toList();
         for (AgentView agent : unwell.subList(0, Math.min(MAX_NAMED, unwell.size()))) {
-            text.append("; " + agent.name() + " is " + agent.state() + " (" + gist(agent) + ")");
+            text.append("; " + naming.apply(agent) + " is " + agent.state() + " (" + gist(agent) + ")");
         }
         if (unwell.size() > MAX_NAMED) text.append("; " + (unwell.size() - MAX_NAMED) + " more need attention");
         return text.toString();

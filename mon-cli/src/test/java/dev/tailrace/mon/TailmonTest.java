@@ -37,6 +37,8 @@ class TailmonTest {
         "stop a --all, either",
         "stop //a/x //b/y, one host",
         "shutdown shop, too many",
+        "inventory //a //b/shop, too many",
+        "shutdown //a //b, one host",
         "stop a --dry-run, does not apply",
         "reload --dryrun, Did you mean --dry-run?",
         "inventory -s 0, not a port"

@@ -31,6 +31,8 @@ public record Request(
         WAIT,
         /** Keep sending what is new. */
         FOLLOW,
+        /** Ask each publisher afresh, and list its tables too. */
+        DETAILS,
         YES,
         DRY_RUN,
         KEEP_AGENTS

@@ -67,6 +67,20 @@ public final class Wire {
         return bytes.toByteArray();
     }
 
+    /** A record's fields under their JSON names, in order, for a caller that adds some of its own. */
+    public static Map<String, @Nullable Object> fields(Record value) {
+        Shape shape = SHAPES.get(value.getClass());
+        var fields = new LinkedHashMap<String, @Nullable Object>();
+        try {
+            for (int i = 0; i < shape.accessors.length; i++) {
+                fields.put(shape.names.get(i), shape.accessors[i].invoke(value));
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(e);
+        }
+        return fields;
+    }
+
     /** Unknown fields are ignored, so that versions can mix. */
     public static <T extends Record> T read(byte[] json, Class<T> type) throws ProtocolException {
         try (JsonParser in = JSON.createParser(json)) {

@@ -1,6 +1,7 @@
 package dev.tailrace.daemon.server;
 
 import dev.tailrace.control.link.LinkRequest.Action;
+import dev.tailrace.control.messages.AgentView;
 import dev.tailrace.control.messages.Outcome;
 import dev.tailrace.control.messages.Reply;
 import dev.tailrace.control.messages.Reply.ReloadPlan;
@@ -12,6 +13,7 @@ import dev.tailrace.daemon.supervisor.Supervisor;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Each command with the right that it needs. */
 public final class Commands {
@@ -90,7 +92,10 @@ public final class Commands {
     private Reply inventory(Call call) {
         if (!call.caller().holdsAnywhere(Right.QUERY)) call.require(Right.QUERY, "list the agents");
         while (true) {
-            var agents = supervisor.views(selector.visible(call), call::mayRead, false);
+            List<String> names = selector.visible(call);
+            List<AgentView> agents = call.request().has(Flag.DETAILS)
+                    ? freshViews(call, names, WATCH_INTERVAL)
+                    : supervisor.views(names, call::mayRead, false);
             if (!call.request().has(Flag.FOLLOW)) return Reply.of(Outcome.DONE, List.of(), agents);
             call.send(Reply.of(Outcome.MORE, List.of(), agents));
             call.pause(WATCH_INTERVAL);
@@ -99,7 +104,13 @@ public final class Commands {
 
     private Reply display(Call call) {
         List<String> names = selector.some(call, Right.QUERY, "display");
-        names.stream().map(supervisor::poll).toList().forEach(poll -> call.await(poll, POLL_TIME));
-        return Reply.of(Outcome.DONE, List.of(), supervisor.views(names, call::mayRead, true));
+        return Reply.of(Outcome.DONE, List.of(), freshViews(call, names, POLL_TIME));
+    }
+
+    /** A publisher that does not answer in time is shown as it was last heard. */
+    private List<AgentView> freshViews(Call call, List<String> names, Duration patience) {
+        CompletableFuture<?>[] polls = names.stream().map(supervisor::poll).toArray(CompletableFuture<?>[]::new);
+        call.await(CompletableFuture.allOf(polls), patience);
+        return supervisor.views(names, call::mayRead, true);
     }
 }
