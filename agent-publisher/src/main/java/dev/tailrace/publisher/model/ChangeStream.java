@@ -1,5 +1,7 @@
 package dev.tailrace.publisher.model;
 
+import java.util.function.Predicate;
+
 /** A source's committed changes, in the order of their commits. */
 public interface ChangeStream extends AutoCloseable {
     /** Receives the changes of the tables in scope. */
@@ -9,14 +11,11 @@ public interface ChangeStream extends AutoCloseable {
         /** A change that was published before a restart in the middle of its transaction. */
         void repeated(Change change);
 
-        /** Says that the table has had changes which will not be passed under its name, so that it must be loaded. */
-        void missed(TableName table);
+        /** These tables have had changes which will not be passed under their names, so that they must be loaded. */
+        void missed(Predicate<TableName> tables);
 
         /** Follows the last change of a transaction that had any. */
         void commit(Transaction transaction);
-
-        /** Between transactions: the table was made or dropped, or gained or lost rows that the log does not list. */
-        default void replaced(TableName table) {}
     }
 
     /** Handles at most one event, waiting about a millisecond for it. Says whether there was one. */

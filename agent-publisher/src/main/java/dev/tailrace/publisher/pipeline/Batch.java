@@ -6,11 +6,11 @@ import dev.tailrace.publisher.model.ChangeStream;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.Transaction;
-import dev.tailrace.publisher.snapshot.LoadProgress;
 import dev.tailrace.publisher.state.Checkpoint;
 import dev.tailrace.publisher.state.SkippedChange;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,13 +87,8 @@ final class Batch implements ChangeStream.Listener {
     }
 
     @Override
-    public void missed(TableName table) {
-        if (session.book().captured().contains(table)) session.loads().request(table, LoadProgress.Purpose.REFRESH);
-    }
-
-    @Override
-    public void replaced(TableName table) {
-        session.book().replaced(table);
+    public void missed(Predicate<TableName> tables) {
+        session.book().captured().stream().filter(tables).forEach(session.book()::reload);
     }
 
     /** Publishes a row of a chunk. */

@@ -90,15 +90,13 @@ final class TableBook {
                 .toList();
     }
 
-    /** The rows that were published may be stale. A table that is gone is loaded when it is next captured. */
-    void replaced(TableName name) {
-        TableRecord record = record(name);
-        if (record.shape() == null || record.captured() == null) return;
+    /** For a table whose topic may be wrong. One that is gone is loaded when it is next captured. */
+    void reload(TableName name) {
         if (source.describe(name).isPresent()) {
             loads.request(name, LoadProgress.Purpose.REFRESH);
         } else {
             loads.cancel(name);
-            state.put(record.withCapture(null, null));
+            state.put(record(name).withCapture(null, null));
         }
     }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class HaltTest extends MySqlTest {
     @Test
     void whatTheBinlogDoesNotHoldIsAGap() {
-        MySqlServer server = isMariaDb() ? useOwnServer("--slave-connections-needed-for-purge=0") : useOwnServer();
+        MySqlServer server = useOwnServer("--loose-slave-connections-needed-for-purge=0");
         sql("CREATE TABLE p (id int PRIMARY KEY, v int)");
         catchUp();
 

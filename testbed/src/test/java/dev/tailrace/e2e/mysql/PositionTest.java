@@ -22,7 +22,13 @@ class PositionTest extends MySqlTest {
         replica.admin().execute("FLUSH BINARY LOGS", "FLUSH BINARY LOGS");
         replica.follow(primary);
         Proxy address = rig.own(new Proxy(primary.port()));
-        config().set("source", "url", rig.database().through(address).url().replace("mariadb", "mysql"));
+        config().set(
+                        "source",
+                        "url",
+                        rig.database()
+                                .through(address)
+                                .url()
+                                .replace("mariadb://", "mysql:sequential://" + Ports.HOST + ":" + Ports.free() + ","));
         sql("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
         Child publisher = start();
         sql("XA START 'x'", "INSERT INTO t VALUES (5)", "XA END 'x'", "XA PREPARE 'x'");

@@ -1,9 +1,12 @@
 package dev.tailrace.e2e.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.control.link.LinkRequest;
 import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Wait;
+import java.sql.Connection;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +28,30 @@ class SnapshotTest extends MySqlTest {
         assertReplayEquals("t");
     }
 
+    /** The rename holds one table while it waits for the other, and MariaDB's catalog then shows no columns for it. */
+    @Test
+    void aTableThatIsLockedIsNotTakenForEmpty() throws Exception {
+        useSharedServer();
+        sql("CREATE TABLE a (id int PRIMARY KEY)", "INSERT INTO a VALUES (1)", "CREATE TABLE b (id int PRIMARY KEY)");
+        Child publisher = start();
+        try (Connection holder = rig.database().connect()) {
+            holder.createStatement().execute("LOCK TABLES b READ");
+            var rename = CompletableFuture.runAsync(() -> sql("RENAME TABLE a TO a2, b TO b2, absent TO c"));
+            Wait.until(
+                    "the rename",
+                    () -> rig.database().rows("SHOW PROCESSLIST").toString().contains("metadata lock"));
+            ask(LinkRequest.Action.REFRESH, table("a"));
+            awaitStatus(
+                    publisher,
+                    status -> status.tables().get(0).load() == null
+                            || String.valueOf(status.tables().get(0).load()).contains("Lock wait"));
+            holder.createStatement().execute("UNLOCK TABLES");
+            assertThatThrownBy(rename::get).hasStackTraceContaining("absent");
+        }
+        awaitStatus(publisher, status -> status.tables().get(0).load() == null);
+        assertThat(events("a").summary()).containsExactly("r1", "r1");
+    }
+
     /** The commit waits for a replica that does not exist, and meanwhile is in the binlog but in no SELECT. */
     @Test
     void aChunkNeverUndoesACommitThatIsNotVisibleYet() throws Exception {
@@ -32,7 +59,7 @@ class SnapshotTest extends MySqlTest {
                 isMariaDb() ? "--rpl-semi-sync-master-wait-point=AFTER_SYNC" : "--plugin-load-add=semisync_source.so");
         String semiSync = "SET GLOBAL rpl_semi_sync_" + (isMariaDb() ? "master" : "source");
         sql("CREATE TABLE t (id int PRIMARY KEY, v int)", "INSERT INTO t VALUES (1, 0), (2, 0)");
-        Child publisher = start();
+        Child killed = start();
         sql(semiSync + "_timeout = 600000", semiSync + "_enabled = ON");
         var commit = CompletableFuture.runAsync(() -> sql("UPDATE t SET v = 1 WHERE id = 1"));
         awaitEvent("t", "u1");
@@ -40,11 +67,15 @@ class SnapshotTest extends MySqlTest {
 
         ask(LinkRequest.Action.REFRESH, table("t"));
         awaitStatus(
-                publisher,
-                status -> String.valueOf(status.tables().get(0).load()).contains("not visible yet"));
+                killed, status -> String.valueOf(status.tables().get(0).load()).contains("not visible yet"));
+
+        killed.kill();
+        Child publisher = rig.tailpub("run").awaitOutput("is streaming");
         sql(semiSync + "_enabled = OFF");
         commit.get();
-        awaitStatus(publisher, status -> status.tables().get(0).load() == null);
+        awaitStatus(
+                publisher, status -> status.started() && status.tables().get(0).load() == null);
+        assertThat(events("t").summary()).containsExactly("r1", "r2", "u1", "r1", "r2");
         assertReplayEquals("t");
     }
 }

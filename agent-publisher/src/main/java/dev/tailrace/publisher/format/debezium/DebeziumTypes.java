@@ -7,7 +7,6 @@ import dev.tailrace.publisher.format.encoding.Shape;
 import dev.tailrace.publisher.format.encoding.Shape.Form;
 import dev.tailrace.publisher.model.Column;
 import dev.tailrace.publisher.model.ColumnType;
-import dev.tailrace.publisher.model.Kind;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +32,7 @@ record DebeziumTypes(boolean decimalsAsText) {
 
     Field keyField(Column column, boolean optional) {
         String text = column.keyDefault();
-        Object fallback =
-                optional || text == null ? null : keyDefault(column.type().kind(), text);
+        Object fallback = optional || text == null ? null : keyDefault(column.type(), text);
         return fallback == null
                 ? field(column, optional)
                 : new Field(column.name(), shapeOf(column.type()).withDefault(fallback));
@@ -78,9 +76,9 @@ record DebeziumTypes(boolean decimalsAsText) {
     }
 
     /** Debezium writes the type's zero for a default that is an expression, such as a sequence's next value. */
-    private static @Nullable Object keyDefault(Kind kind, String constant) {
+    private static @Nullable Object keyDefault(ColumnType type, String constant) {
         boolean isExpression = constant.isEmpty();
-        return switch (kind) {
+        return switch (type.kind()) {
             case STRING, ENUM -> constant;
             case BOOLEAN -> Boolean.valueOf(constant);
             case INT16, INT32 -> constant.matches("-?\\d{1,9}") ? Integer.parseInt(constant) : 0;
@@ -88,9 +86,13 @@ record DebeziumTypes(boolean decimalsAsText) {
             case UUID -> isExpression ? new UUID(0, 0).toString() : constant;
             case DATE -> isExpression ? 0 : null;
             case TIMESTAMP_MILLIS, TIMESTAMP_MICROS -> isExpression ? 0L : null;
-            case INSTANT -> isExpression ? "1970-01-01T00:00:00.000000Z" : null;
+            case INSTANT -> isExpression ? epoch(type.precision()) : null;
             default -> null;
         };
+    }
+
+    private static String epoch(int fractionDigits) {
+        return "1970-01-01T00:00:00" + (fractionDigits == 0 ? "" : "." + "0".repeat(fractionDigits)) + "Z";
     }
 
     private static Shape semantic(Form type, String name) {

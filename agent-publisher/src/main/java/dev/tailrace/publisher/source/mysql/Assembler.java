@@ -14,11 +14,13 @@ final class Assembler implements AutoCloseable {
     private static final int MAX_KNOWN_TABLES = 10_000;
 
     private final Catalog catalog;
+    private final IndirectWrites indirect;
     private final Map<Long, LoggedTable> tables = new HashMap<>();
     private @Nullable Group open;
 
-    Assembler(Catalog catalog) {
+    Assembler(Catalog catalog, IndirectWrites indirect) {
         this.catalog = catalog;
+        this.indirect = indirect;
     }
 
     boolean isBetweenGroups() {
@@ -86,10 +88,7 @@ final class Assembler implements AutoCloseable {
                 .filter(catalog::includes)
                 .toList();
         switch (sql.meaning()) {
-            case BEGIN -> {
-                group.begun = true;
-                group.replaced.addAll(captured);
-            }
+            case BEGIN -> group.begun = true;
             case COMMIT -> group.begun = false;
             case ROLLBACK -> end(group, Group.Outcome.ROLLBACK, null);
             case XA_COMMIT -> end(group, Group.Outcome.XA_COMMIT, sql.subject());
@@ -97,11 +96,15 @@ final class Assembler implements AutoCloseable {
             case SAVEPOINT -> group.rows.savepoint(sql.subject());
             case ROLLBACK_TO -> group.rows.rollBackTo(sql.subject());
             case TRUNCATE -> group.truncated = captured.isEmpty() ? null : captured.get(0);
-            case REPLACE -> group.replaced.addAll(captured);
+            case REPLACE -> {
+                if (!captured.isEmpty()) group.replaced = captured::contains;
+            }
+            case DROP_DATABASE -> group.replaced = table -> catalog.isIn(sql.subject(), table);
             case WRITE -> {
                 if (sql.tables().isEmpty() || !captured.isEmpty()) throw statementFormat(group, captured);
+                indirect.requireNone(sql, group);
             }
-            case OTHER -> {}
+            case DROP_CODE, OTHER -> {}
         }
         return !group.begun;
     }

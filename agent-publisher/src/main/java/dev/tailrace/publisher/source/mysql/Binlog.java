@@ -48,9 +48,21 @@ final class Binlog {
         return BinlogPosition.at(database.server(), first, gtidsIfOn("gtid_purged"));
     }
 
-    /** Null where GTIDs are off. */
+    /** Null where GTIDs are off. It has the commits under way too, which MySQL sends before it counts them as executed. */
     @Nullable
-    Gtids executed() {
+    Gtids logged() {
+        if (database.isMariaDb()) return executed();
+        String underWay = owned().replaceAll("#\\d+", "");
+        Gtids executed = executed();
+        return executed == null ? null : Gtids.parse(executed + "," + underWay, false);
+    }
+
+    /** MySQL's GTIDs whose commits are under way, each followed by {@code #} and its connection. */
+    String owned() {
+        return database.value("SELECT @@global.gtid_owned");
+    }
+
+    private @Nullable Gtids executed() {
         return database.isMariaDb()
                 ? Gtids.parse(database.value("SELECT @@gtid_binlog_pos"), true)
                 : gtidsIfOn("gtid_executed");

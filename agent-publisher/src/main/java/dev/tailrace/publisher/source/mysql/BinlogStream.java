@@ -31,10 +31,11 @@ final class BinlogStream implements ChangeStream {
     private @Nullable Fault halt;
     private long haltDueNanos;
 
-    BinlogStream(Database database, Binlog binlog, Catalog catalog, BinlogPosition checkpoint) {
+    BinlogStream(
+            Database database, Binlog binlog, Catalog catalog, IndirectWrites indirect, BinlogPosition checkpoint) {
         server = database.server();
-        assembler = new Assembler(catalog);
-        prepared = new PreparedXa(database, binlog, catalog);
+        assembler = new Assembler(catalog, indirect);
+        prepared = new PreparedXa(database, binlog, catalog, indirect);
         position = checkpoint;
         dump = Dump.after(database, checkpoint);
     }
@@ -97,6 +98,7 @@ final class BinlogStream implements ChangeStream {
                 unfinished,
                 List.of());
         behind = System.currentTimeMillis() * 1000 - group.commitMicros > BEHIND_MICROS;
+        if (group.replaced != null) listener.missed(group.replaced);
         switch (group.outcome) {
             case COMMIT -> begin(group, group.rows, end);
             case XA_COMMIT -> begin(group, prepared.take(requireNonNull(group.xid), group), end);
@@ -104,7 +106,7 @@ final class BinlogStream implements ChangeStream {
             case XA_ROLLBACK -> prepared.forget(requireNonNull(group.xid));
             case ROLLBACK -> group.rows.close();
         }
-        group.replaced.forEach(listener::replaced);
+
         if (delivery == null) position = end;
     }
 

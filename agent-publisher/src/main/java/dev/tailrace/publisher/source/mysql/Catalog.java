@@ -27,7 +27,8 @@ final class Catalog {
      *
      * @param signature changes if the order of the key's values does
      */
-    record Definition(TableName name, List<SqlColumn> columns, PrimaryKey key, String signature) {
+    record Definition(
+            TableName name, List<SqlColumn> columns, PrimaryKey key, Map<String, String> defaults, String signature) {
         List<Integer> keyColumns() {
             List<String> names = columns.stream().map(SqlColumn::name).toList();
             return key.columns().stream().map(names::indexOf).toList();
@@ -55,7 +56,21 @@ final class Catalog {
     }
 
     boolean includes(TableName name) {
-        return !SYSTEM_SCHEMAS.contains(name.schema()) && scope.includes(name);
+        return !isServersOwn(name) && scope.includes(name);
+    }
+
+    static boolean isServersOwn(TableName name) {
+        return SYSTEM_SCHEMAS.contains(name.schema());
+    }
+
+    static TableName inLowerCase(TableName name) {
+        return new TableName(
+                name.schema().toLowerCase(Locale.ROOT), name.table().toLowerCase(Locale.ROOT));
+    }
+
+    /** @param schema as a statement writes it */
+    boolean isIn(String schema, TableName table) {
+        return asStored(new TableName(schema, table.table())).equals(table);
     }
 
     TableRules rules(TableName name) {
@@ -66,11 +81,7 @@ final class Catalog {
     TableName asStored(TableName written) {
         if (foldsNames == null)
             foldsNames = !database.value("SELECT @@lower_case_table_names").equals("0");
-        return foldsNames
-                ? new TableName(
-                        written.schema().toLowerCase(Locale.ROOT),
-                        written.table().toLowerCase(Locale.ROOT))
-                : written;
+        return foldsNames ? inLowerCase(written) : written;
     }
 
     CharacterSet charsetOf(int collation) {
@@ -102,30 +113,36 @@ final class Catalog {
                 name,
                 columns,
                 key,
+                defaults(listed),
                 UUID.nameUUIDFromBytes(order.getBytes(UTF_8)).toString()));
     }
 
-    Relation relation(Definition definition) {
-        return relation(definition.name(), definition.columns(), definition.keyColumns());
+    Relation relation(Definition table) {
+        return Relation.of(table.name(), table.columns(), table.keyColumns(), table.defaults(), rules(table.name()));
     }
 
-    Relation relation(TableName name, List<SqlColumn> columns, List<Integer> key) {
-        return Relation.of(name, columns, key, rules(name));
-    }
-
-    /** MariaDB logs a {@code UUID} as a {@code BINARY(16)}, so only the catalog can tell the two apart. */
-    List<SqlColumn> withUuids(TableName name, List<SqlColumn> logged) {
-        Predicate<SqlColumn> mayBe =
-                column -> column.type() == SqlType.CHAR && column.isBinary() && column.size() == UUID_BYTES;
-        if (!isMariaDb() || logged.stream().noneMatch(mayBe)) return logged;
-        List<String> uuids = CatalogColumn.of(database, name).stream()
+    /** Adds what the binlog does not say: the defaults of the key, and which {@code BINARY(16)} is a {@code UUID}. */
+    Relation relation(TableName name, List<SqlColumn> logged, List<Integer> key) {
+        List<CatalogColumn> listed = CatalogColumn.of(database, name);
+        List<String> uuids = listed.stream()
                 .filter(column -> column.type().equals("uuid"))
                 .map(CatalogColumn::name)
                 .toList();
-        return logged.stream()
-                .map(column ->
-                        mayBe.test(column) && uuids.contains(column.name()) ? column.withType(SqlType.UUID) : column)
+        Predicate<SqlColumn> isUuid = column -> column.type() == SqlType.CHAR
+                && column.isBinary()
+                && column.size() == UUID_BYTES
+                && uuids.contains(column.name());
+        List<SqlColumn> columns = logged.stream()
+                .map(column -> isUuid.test(column) ? column.withType(SqlType.UUID) : column)
                 .toList();
+        return Relation.of(name, columns, key, defaults(listed), rules(name));
+    }
+
+    private Map<String, String> defaults(List<CatalogColumn> columns) {
+        var defaults = new HashMap<String, String>();
+        for (CatalogColumn column : columns)
+            column.keyDefault(isMariaDb()).ifPresent(text -> defaults.put(column.name(), text));
+        return defaults;
     }
 
     private CharacterSet charset(String name) {

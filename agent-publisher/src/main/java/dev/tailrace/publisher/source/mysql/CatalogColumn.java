@@ -1,6 +1,7 @@
 package dev.tailrace.publisher.source.mysql;
 
 import dev.tailrace.control.Fault;
+import dev.tailrace.publisher.model.Column;
 import dev.tailrace.publisher.model.Finding;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.source.mysql.types.CharacterSet;
@@ -10,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,17 +29,20 @@ record CatalogColumn(
         String charset,
         @Nullable String collation,
         boolean inKey,
-        boolean readable) {
+        boolean readable,
+        @Nullable String defaultText,
+        boolean defaultIsComputed) {
     private static final String SELECT = """
             SELECT table_name, column_name, data_type, column_type, character_octet_length, numeric_precision,
             COALESCE(datetime_precision, numeric_scale), COALESCE(character_set_name, 'binary'), collation_name,
-            column_key = 'PRI', privileges LIKE '%select%'
+            column_key = 'PRI', privileges LIKE '%select%', IF(column_key = 'PRI', column_default, NULL),
+                   extra LIKE '%DEFAULT_GENERATED%'
             FROM information_schema.columns WHERE table_schema = ?""";
     private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]++|''|\\\\.)*+)'", Pattern.DOTALL);
     private static final Pattern ESCAPE = Pattern.compile("''|\\\\.");
 
     static List<CatalogColumn> of(Database database, TableName name) {
-        return database.query(
+        return database.queryCatalog(
                 SELECT + " AND table_name = ? ORDER BY ordinal_position",
                 CatalogColumn::of,
                 name.schema(),
@@ -60,7 +65,9 @@ record CatalogColumn(
                 row.getString(8),
                 row.getString(9),
                 row.getBoolean(10),
-                row.getBoolean(11));
+                row.getBoolean(11),
+                row.getString(12),
+                row.getBoolean(13));
     }
 
     /** Null for a type that cannot be published. */
@@ -104,6 +111,18 @@ record CatalogColumn(
             case "vector" -> SqlType.VECTOR;
             default -> null;
         };
+    }
+
+    /** As {@link Column#keyDefault()} has it. Debezium knows no expression but the current time. */
+    Optional<String> keyDefault(boolean mariaDb) {
+        if (defaultText == null || type.equals("bit")) return Optional.empty();
+        if (type.matches("datetime|timestamp"))
+            return Optional.of("").filter(now -> defaultText.matches("(?i)current_timestamp.*"));
+        if (!mariaDb) return Optional.of(defaultText).filter(text -> !defaultIsComputed);
+        Matcher quoted = LABEL.matcher(defaultText);
+        return quoted.matches()
+                ? Optional.of(unescape(quoted.group(1)))
+                : Optional.of(defaultText).filter(text -> text.matches("-?\\d+"));
     }
 
     Finding unpublishable(TableName of) {

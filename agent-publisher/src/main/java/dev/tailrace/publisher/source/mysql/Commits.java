@@ -75,7 +75,7 @@ final class Commits {
     /** A transaction owns its GTID from before it is logged until after it is visible. */
     private List<String> committing(boolean gtids) {
         if (gtids) {
-            return Setting.splitList(database.value("SELECT @@global.gtid_owned")).stream()
+            return Setting.splitList(binlog.owned()).stream()
                     .flatMap(source -> Stream.of(source.split(":", -1)).filter(part -> part.contains("#")))
                     .toList();
         }

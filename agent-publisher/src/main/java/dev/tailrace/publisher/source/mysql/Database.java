@@ -8,7 +8,10 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
@@ -18,7 +21,8 @@ final class Database extends Jdbc {
     private static final String SETTINGS = """
             SET SESSION time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES', sql_big_selects = 1,
             sql_select_limit = 18446744073709551615, lock_wait_timeout = 2, wait_timeout = 2147483,
-            net_write_timeout = 3600""";
+            net_write_timeout = 3600, autocommit = 1, completion_type = 'NO_CHAIN'""";
+    private static final Set<Integer> TABLE_WAS_LOCKED = Set.of(1205, 1213, 1684);
     private static final int OLDEST_MARIADB = 1011;
     private static final int OLDEST_MYSQL = 804;
 
@@ -92,6 +96,17 @@ final class Database extends Jdbc {
         String sql = "SHOW GLOBAL VARIABLES WHERE variable_name IN ('" + String.join("', '", names) + "')";
         return query(sql, row -> Map.entry(row.getString(1), row.getString(2))).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** For {@code information_schema}, where MariaDB leaves out a table that stays locked, and only warns of it. */
+    <T> List<T> queryCatalog(String sql, RowMapper<T> mapper, Object... parameters) {
+        List<T> rows = query(sql, mapper, parameters);
+        for (SQLWarning warning = attempt(connection::getWarnings);
+                warning != null;
+                warning = warning.getNextWarning()) {
+            if (TABLE_WAS_LOCKED.contains(warning.getErrorCode())) throw explain(warning);
+        }
+        return rows;
     }
 
     /** Sends a command past the driver's result sets. Its reply must be read to the end, or the connection closed. */

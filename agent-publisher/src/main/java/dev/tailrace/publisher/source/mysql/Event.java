@@ -71,6 +71,10 @@ record Event(byte[] bytes) {
         return type() == ROTATE || type() == FORMAT || type() == START_ENCRYPTION;
     }
 
+    boolean isStatement() {
+        return type() == QUERY || type() == COMPRESSED_QUERY;
+    }
+
     boolean opensTransaction() {
         return type() == GTID || type() == ANONYMOUS_GTID || type() == TAGGED_GTID || type() == MARIA_GTID;
     }

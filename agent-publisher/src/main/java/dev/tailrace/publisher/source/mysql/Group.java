@@ -7,10 +7,9 @@ import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.source.mysql.types.Cursor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The events under one GTID: a transaction, one phase of an XA transaction, or a statement that stands alone. */
@@ -31,7 +30,7 @@ final class Group {
     private static final long HAS_ORIGINAL_TIME = 1L << 55;
 
     final HeldRows rows = new HeldRows();
-    final List<TableName> replaced = new ArrayList<>();
+
     final BinlogPosition.Witness opening;
     final long serverId;
     Gtids.@Nullable Gtid gtid;
@@ -42,6 +41,10 @@ final class Group {
 
     @Nullable
     TableName truncated;
+
+    /** The tables that it gave other rows without listing them. */
+    @Nullable
+    Predicate<TableName> replaced;
 
     Outcome outcome = Outcome.COMMIT;
 

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +15,9 @@ final class HeldRows implements AutoCloseable {
     /** Opens a record that says which table the next events are of, and how many rows of other tables came before. */
     private static final byte NOTE = 1;
 
-    private record Savepoint(Spool.Mark mark, long passed) {}
-
     private final Spool spool = new Spool();
     private final List<LoggedTable> tables = new ArrayList<>();
-    private final Map<String, Savepoint> savepoints = new HashMap<>();
+    private final Savepoints savepoints = new Savepoints();
     private @Nullable LoggedTable current;
     private long passed;
     private long nextRecord;
@@ -46,18 +42,19 @@ final class HeldRows implements AutoCloseable {
     }
 
     void savepoint(String name) {
-        savepoints.put(name, new Savepoint(spool.end(), passed));
+        savepoints.set(name, new Savepoints.Savepoint(spool.end(), passed));
     }
 
-    /** One that was set before the transaction logged anything may itself be missing. */
     void rollBackTo(String name) {
-        Savepoint savepoint = savepoints.getOrDefault(name, new Savepoint(new Spool.Mark(0, 0), 0));
-        spool.truncate(savepoint.mark);
-        passed = savepoint.passed;
+        Savepoints.Savepoint savepoint = savepoints.find(name);
+        spool.truncate(savepoint.mark());
+        passed = savepoint.passed();
         current = null;
     }
 
+    /** For a transaction that has all its rows. */
     void spill() {
+        savepoints.close();
         spool.spill();
     }
 
@@ -81,6 +78,7 @@ final class HeldRows implements AutoCloseable {
 
     @Override
     public void close() {
+        savepoints.close();
         spool.close();
     }
 }

@@ -27,7 +27,7 @@ final class History {
      */
     void requireKin(BinlogPosition checkpoint) {
         Gtids ours = checkpoint.gtids();
-        Gtids theirs = binlog.executed();
+        Gtids theirs = binlog.logged();
         boolean sameServer = checkpoint.server().equals(database.server());
         if (ours != null && theirs == null) {
             throw Fault.halt(

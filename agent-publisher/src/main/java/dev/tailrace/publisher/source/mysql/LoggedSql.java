@@ -12,15 +12,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 
 /**
  * What a statement in the binlog means for the rows of tables. No definition is read from it, and its text is not
  * kept, as it may hold a password.
  *
- * @param subject the name of a savepoint, or the id of an XA transaction
+ * @param subject the name of a savepoint, the id of an XA transaction, or a database that is dropped
+ * @param names of a write: its default database and every word that may be a name, in lower case
  */
-record LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
+record LoggedSql(Meaning meaning, List<TableName> tables, String subject, Set<String> names) {
     enum Meaning {
         BEGIN,
         COMMIT,
@@ -32,8 +35,11 @@ record LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
         TRUNCATE,
         /** Writes rows that the binlog does not hold, to any table if it names none. */
         WRITE,
-        /** Makes or drops the tables, or adds or removes whole partitions. */
+        /** Gives the tables other rows, by dropping or moving whole tables or partitions. */
         REPLACE,
+        DROP_DATABASE,
+        /** Drops a trigger, a view or a function. */
+        DROP_CODE,
         OTHER
     }
 
@@ -44,6 +50,10 @@ record LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
     private static final int CHARSETS = 4;
     private static final int LOAD_FIELDS_BYTES = 13;
     private static final byte[] BEGIN = "BEGIN".getBytes(UTF_8);
+
+    private LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
+        this(meaning, tables, subject, Set.of());
+    }
 
     static long thread(Event query) {
         return query.body().number(Integer.BYTES);
@@ -67,7 +77,14 @@ record LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
     }
 
     static LoggedSql parse(String sql, String database) {
-        var words = new Words(sql, database);
+        LoggedSql parsed = parse(new Words(sql, database));
+        if (parsed.meaning != Meaning.WRITE) return parsed;
+        Set<String> names = new Words(sql, database).names();
+        names.add(database.toLowerCase(Locale.ROOT));
+        return new LoggedSql(Meaning.WRITE, parsed.tables, "", names);
+    }
+
+    private static LoggedSql parse(Words words) {
         if (words.accept("SET") && !(words.accept("STATEMENT") && words.seek("FOR"))) return plain(Meaning.OTHER);
         return switch (words.keyword()) {
             case "BEGIN" -> plain(Meaning.BEGIN);
@@ -84,27 +101,43 @@ record LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
             case "CREATE" -> create(words);
             case "DROP" -> drop(words);
             case "ALTER" -> alter(words);
+            case "RENAME" -> words.accept("TABLE", "TABLES") ? rename(words) : plain(Meaning.OTHER);
             default -> plain(Meaning.OTHER);
         };
     }
 
-    /** MySQL logs {@code CREATE TABLE ... SELECT} as a definition that ends with these words, and then the rows. */
+    /** In row format a {@code SELECT} is left out. MySQL then ends the definition with {@code START TRANSACTION}. */
     private static LoggedSql create(Words words) {
-        words.skipAll("OR", "REPLACE");
+        boolean replaces = words.skipAll("OR", "REPLACE");
+        if (replaces && words.accept("DATABASE", "SCHEMA"))
+            return new LoggedSql(Meaning.DROP_DATABASE, List.of(), words.name());
+        boolean temporary = words.accept("TEMPORARY");
         if (!words.accept("TABLE")) return plain(Meaning.OTHER);
-        boolean mayExist = words.skipAll("IF", "NOT", "EXISTS");
+        words.skipAll("IF", "NOT", "EXISTS");
         List<TableName> made = List.of(words.table());
         boolean begins = false;
-        while (words.seek("START")) begins = words.accept("TRANSACTION");
-        return new LoggedSql(begins ? Meaning.BEGIN : Meaning.REPLACE, mayExist ? List.of() : made, "");
+        while (!words.atEnd()) {
+            if (words.accept("SELECT")) return new LoggedSql(Meaning.WRITE, made, "");
+            if (words.accept("START")) begins = words.accept("TRANSACTION");
+            else words.take();
+        }
+        if (replaces && !temporary) return new LoggedSql(Meaning.REPLACE, made, "");
+        return plain(begins ? Meaning.BEGIN : Meaning.OTHER);
     }
 
     private static LoggedSql drop(Words words) {
-        if (!words.accept("TABLE", "TABLES")) return plain(Meaning.OTHER);
+        Meaning meaning = switch (words.keyword()) {
+            case "TABLE", "TABLES" -> Meaning.REPLACE;
+            case "DATABASE", "SCHEMA" -> Meaning.DROP_DATABASE;
+            case "TRIGGER", "VIEW", "FUNCTION", "PACKAGE" -> Meaning.DROP_CODE;
+            default -> Meaning.OTHER;
+        };
+        if (meaning == Meaning.OTHER) return plain(meaning);
         words.skipAll("IF", "EXISTS");
+        if (meaning == Meaning.DROP_DATABASE) return new LoggedSql(meaning, List.of(), words.name());
         var tables = new ArrayList<>(List.of(words.table()));
         while (words.accept(",")) tables.add(words.table());
-        return new LoggedSql(Meaning.REPLACE, tables, "");
+        return new LoggedSql(meaning, tables, "");
     }
 
     private static LoggedSql alter(Words words) {
@@ -113,11 +146,37 @@ record LoggedSql(Meaning meaning, List<TableName> tables, String subject) {
         if (!words.accept("TABLE")) return plain(Meaning.OTHER);
         words.skipAll("IF", "EXISTS");
         var tables = new ArrayList<>(List.of(words.table()));
-        while (!movesRows && words.seek("TRUNCATE", "DROP", "EXCHANGE", "CONVERT", "IMPORT")) {
-            movesRows = words.accept("PARTITION", "TABLESPACE", "TABLE");
+        while (!words.atEnd()) {
+            if (words.accept("TRUNCATE", "DROP", "EXCHANGE", "CONVERT", "IMPORT")) {
+                movesRows |= words.accept("PARTITION", "TABLESPACE");
+            } else if (words.accept("TABLE") || (words.accept("RENAME") && !words.accept("COLUMN", "INDEX", "KEY"))) {
+                words.accept("TO", "AS", "=");
+                tables.add(words.table());
+                movesRows = true;
+            } else {
+                words.take();
+            }
         }
-        if (words.seek("TABLE")) tables.add(words.table());
         return movesRows ? new LoggedSql(Meaning.REPLACE, tables, "") : plain(Meaning.OTHER);
+    }
+
+    private static LoggedSql rename(Words words) {
+        words.skipAll("IF", "EXISTS");
+        var tables = new ArrayList<TableName>();
+        do {
+            tables.add(words.table());
+            words.seek("TO");
+            tables.add(words.table());
+        } while (words.accept(","));
+        return new LoggedSql(Meaning.REPLACE, isOnlineAlter(tables) ? tables.subList(1, 3) : tables, "");
+    }
+
+    /** Whether it is the last step of gh-ost, pt-online-schema-change or Spirit, whose copy has the table's own rows. */
+    private static boolean isOnlineAlter(List<TableName> fromsAndTos) {
+        if (fromsAndTos.size() != 4 || !fromsAndTos.get(0).equals(fromsAndTos.get(3))) return false;
+        String stem = "_+" + Pattern.quote(fromsAndTos.get(0).table());
+        return fromsAndTos.get(1).table().matches(stem + "(_\\d+)?_(old|del)(_\\d+)*")
+                && fromsAndTos.get(2).table().matches(stem + "_(new|gho)");
     }
 
     /** Takes each table that an update or delete joins for one that it may write. */

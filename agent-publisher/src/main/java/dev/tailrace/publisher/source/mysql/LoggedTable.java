@@ -72,6 +72,6 @@ final class LoggedTable {
         List<SqlColumn> columns = metadata.columns();
         // MariaDB logs a sequence as if it were a table.
         if (catalog.isMariaDb() && columns.get(0).name().equals(SEQUENCE_COLUMN)) return null;
-        return catalog.relation(map.name(), catalog.withUuids(map.name(), columns), metadata.key());
+        return catalog.relation(map.name(), columns, metadata.key());
     }
 }

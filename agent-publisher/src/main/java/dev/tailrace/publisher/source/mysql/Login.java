@@ -43,7 +43,8 @@ final class Login {
 
     /** Nothing if the driver cannot read the URL. Its reason is left out, as it quotes the URL, which may hold a password. */
     static Optional<Login> of(String url, String user, @Nullable String password) {
-        String driverUrl = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+        // In a mode such as sequential: the driver reconnects unseen, and so loses the session's time zone.
+        String driverUrl = url.replaceFirst("^jdbc:(mysql|mariadb):([\\w-]+:)?//", "jdbc:mariadb://");
         try {
             return Optional.ofNullable(Configuration.parse(driverUrl))
                     .filter(parts -> !parts.addresses().isEmpty())
@@ -83,6 +84,7 @@ final class Login {
         properties.put("connectTimeout", "15000");
         properties.put("socketTimeout", Integer.toString(SILENCE_LIMIT_SECONDS * 1000));
         properties.put("allowLocalInfile", "false");
+        properties.put("permitRedirect", "false");
         properties.put("maxAllowedPacket", Integer.toString(Integer.MAX_VALUE));
         properties.put("connectionAttributes", "program_name:tailrace");
         return Driver.connect(Configuration.parse(url, properties));

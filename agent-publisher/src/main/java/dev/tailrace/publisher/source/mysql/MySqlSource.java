@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.source.mysql;
 
+import dev.tailrace.control.text.Glob;
 import dev.tailrace.publisher.model.ChangeStream;
 import dev.tailrace.publisher.model.Finding;
 import dev.tailrace.publisher.model.LogUsage;
@@ -21,8 +22,10 @@ final class MySqlSource implements Source {
     private final Catalog catalog;
     private final Binlog binlog;
     private final History history;
+    private final List<Glob> harmlessStatementTables;
 
-    MySqlSource(Database database, Catalog catalog) {
+    MySqlSource(Database database, Catalog catalog, List<Glob> harmlessStatementTables) {
+        this.harmlessStatementTables = harmlessStatementTables;
         this.database = database;
         this.catalog = catalog;
         binlog = new Binlog(database);
@@ -108,7 +111,8 @@ final class MySqlSource implements Source {
 
     @Override
     public ChangeStream stream(Position checkpoint, boolean evict) {
-        return new BinlogStream(database, binlog, catalog, (BinlogPosition) checkpoint);
+        var indirect = new IndirectWrites(database, binlog, catalog, harmlessStatementTables);
+        return new BinlogStream(database, binlog, catalog, indirect, (BinlogPosition) checkpoint);
     }
 
     @Override

@@ -20,13 +20,15 @@ final class PreparedXa implements AutoCloseable {
     private final Database database;
     private final Binlog binlog;
     private final Catalog catalog;
+    private final IndirectWrites indirect;
     private final Map<String, HeldRows> held = new HashMap<>();
     /** Where the last open prepare of each id begins, in the files searched so far. */
     private final Map<String, Place> found = new HashMap<>();
 
     private long oldestSearched = Long.MAX_VALUE;
 
-    PreparedXa(Database database, Binlog binlog, Catalog catalog) {
+    PreparedXa(Database database, Binlog binlog, Catalog catalog, IndirectWrites indirect) {
+        this.indirect = indirect;
         this.database = database;
         this.binlog = binlog;
         this.catalog = catalog;
@@ -92,7 +94,7 @@ final class PreparedXa implements AutoCloseable {
                 } else if (event.type() == Event.XA_PREPARE) {
                     String xid = xidOf(event);
                     if (xid != null) open.put(xid, group);
-                } else if (event.type() == Event.QUERY || event.type() == Event.COMPRESSED_QUERY) {
+                } else if (event.isStatement()) {
                     LoggedSql sql = LoggedSql.of(event, catalog::charsetOf);
                     if (sql.meaning() == LoggedSql.Meaning.XA_COMMIT || sql.meaning() == LoggedSql.Meaning.XA_ROLLBACK)
                         open.remove(sql.subject());
@@ -104,7 +106,7 @@ final class PreparedXa implements AutoCloseable {
 
     private HeldRows read(Place start) {
         try (var dump = Dump.from(database, start);
-                var assembler = new Assembler(catalog)) {
+                var assembler = new Assembler(catalog, indirect)) {
             Group group = null;
             while (group == null) group = assembler.accept(dump.await(), dump.place());
             return group.rows;

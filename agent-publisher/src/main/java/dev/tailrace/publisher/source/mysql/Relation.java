@@ -14,10 +14,16 @@ import dev.tailrace.publisher.source.mysql.types.SqlColumn;
 import dev.tailrace.publisher.source.mysql.types.ValueReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** One version of a table, with a reader for each column in either form. It serves one thread at a time. */
 record Relation(Table table, ValueReader[] logged, ValueReader[] selected) {
-    static Relation of(TableName name, List<SqlColumn> definitions, List<Integer> key, TableRules rules) {
+    static Relation of(
+            TableName name,
+            List<SqlColumn> definitions,
+            List<Integer> key,
+            Map<String, String> defaults,
+            TableRules rules) {
         var columns = new ArrayList<Column>();
         var logged = new ValueReader[definitions.size()];
         var selected = new ValueReader[definitions.size()];
@@ -30,7 +36,8 @@ record Relation(Table table, ValueReader[] logged, ValueReader[] selected) {
                         asText(mapping.logged(), mapping.type()),
                         asText(mapping.selected(), mapping.type()));
             }
-            columns.add(new Column(definition.name(), mapping.type(), definition.sourceType()));
+            String keyDefault = key.contains(i) ? defaults.get(definition.name()) : null;
+            columns.add(new Column(definition.name(), mapping.type(), definition.sourceType(), keyDefault));
             logged[i] = mapping.logged();
             selected[i] = mapping.selected();
         }

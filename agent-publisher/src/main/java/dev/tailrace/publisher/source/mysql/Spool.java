@@ -76,12 +76,13 @@ final class Spool implements AutoCloseable {
         } catch (IOException e) {
             throw failed(e);
         }
+        reading = null;
         spilled = end();
         tail.clear();
         tailBytes = 0;
     }
 
-    /** Fast when the records are read in order. None may be added once reading has begun. */
+    /** Fast when the records are read in order.  */
     byte[] get(long index) {
         if (index >= spilled.count) return tail.get((int) (index - spilled.count));
         try {

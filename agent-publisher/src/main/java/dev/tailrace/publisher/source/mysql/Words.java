@@ -2,7 +2,9 @@ package dev.tailrace.publisher.source.mysql;
 
 import dev.tailrace.publisher.model.TableName;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -76,6 +78,16 @@ final class Words {
     TableName table() {
         String first = name();
         return accept(".") ? new TableName(first, name()) : new TableName(database, first);
+    }
+
+    /** Takes all that is left, and returns in lower case whatever in it may be a name. */
+    Set<String> names() {
+        var names = new HashSet<String>();
+        while (!atEnd()) {
+            if (next.startsWith("'") || next.chars().allMatch(Character::isDigit)) take();
+            else names.add(name().toLowerCase(Locale.ROOT));
+        }
+        return names;
     }
 
     /** All that is left, in lower case and without spaces. */

@@ -132,7 +132,7 @@ final class PgStream implements ChangeStream {
         TableName then = Pgoutput.description(message).name();
         catalog.name(Integer.toUnsignedLong(Pgoutput.relationId(message)))
                 .filter(now -> !now.equals(then) && scope.includes(now) && !cursor.isReplaying())
-                .ifPresent(listener::missed);
+                .ifPresent(now -> listener.missed(now::equals));
     }
 
     private void describe(byte[] message) {

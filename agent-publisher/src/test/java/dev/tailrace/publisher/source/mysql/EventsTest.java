@@ -19,7 +19,7 @@ class EventsTest {
     private static final Place PLACE = new Place("binlog.000007", 400);
     private static final String SECRET = "IDENTIFIED BY 'secret'";
 
-    private final Assembler assembler = new Assembler(new Catalog(null, null, Map.of()));
+    private final Assembler assembler = new Assembler(new Catalog(null, null, Map.of()), null);
 
     @Test
     void anUnknownEventHaltsUnlessItIsMarkedIgnorable() {
