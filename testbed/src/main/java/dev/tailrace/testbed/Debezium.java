@@ -1,6 +1,10 @@
 package dev.tailrace.testbed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.InputStream;
 import java.io.StringWriter;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
@@ -19,13 +23,14 @@ public final class Debezium implements AutoCloseable {
     private final Scratch scratch = new Scratch("debezium");
     private final Properties worker = new Properties();
     private final Properties connector = new Properties();
+    private final String restUrl = "http://" + Ports.HOST + ":" + Ports.free();
     private String streaming = "Processing messages";
     private List<String> jvmOptions = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
     /** The name serves as topic prefix, slot and publication. */
     public Debezium(String name, Database database, KafkaBroker broker) {
         worker("bootstrap.servers", broker.bootstrapServers());
-        worker("listeners", "http://" + Ports.HOST + ":" + Ports.free());
+        worker("listeners", restUrl);
         worker("plugin.discovery", "service_load");
         worker(
                 "offset.storage.file.filename",
@@ -109,6 +114,16 @@ public final class Debezium implements AutoCloseable {
     /** Returns once any snapshot is over and changes are being read. */
     public Child startStreaming() {
         return start().awaitOutput(streaming);
+    }
+
+    /** The running connector's stored position, as Kafka Connect reports it. */
+    public String offsets() {
+        URI uri = URI.create(restUrl + "/connectors/" + connector.getProperty("name") + "/offsets");
+        return Unchecked.get(() -> {
+            try (InputStream answer = uri.toURL().openStream()) {
+                return new String(answer.readAllBytes(), UTF_8);
+            }
+        });
     }
 
     @Override

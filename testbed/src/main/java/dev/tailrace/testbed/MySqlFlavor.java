@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** The two makes of server. MariaDB comes from Maven; MySQL is the {@code mysqld} on the PATH. */
+/** The two makes of server. MariaDB comes from Maven, or the folder that {@code tailrace.mariadb} names; MySQL is the {@code mysqld} on the PATH. */
 public enum MySqlFlavor {
     MARIADB {
         @Override
         List<String> command() {
             return List.of(
-                    home().resolve("bin/mariadbd").toString(),
+                    program("mariadbd"),
                     "--no-defaults",
                     "--basedir=" + home(),
                     "--binlog-format=ROW",
@@ -32,7 +32,7 @@ public enum MySqlFlavor {
         List<String> initialize(Path data) {
             return List.of(
                     "sh",
-                    home().resolve("scripts/mariadb-install-db").toString(),
+                    program("mariadb-install-db"),
                     "--no-defaults",
                     "--basedir=" + home(),
                     "--datadir=" + data,
@@ -91,7 +91,18 @@ public enum MySqlFlavor {
         }
     }
 
+    private static String program(String name) {
+        return Stream.of("bin", "sbin", "scripts")
+                .map(folder -> home().resolve(folder).resolve(name))
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(home() + " has no " + name))
+                .toString();
+    }
+
     private static Path home() {
+        String given = System.getProperty("tailrace.mariadb");
+        if (given != null) return Path.of(given);
         Path jar = Artifacts.of("mariadb").get(0);
         return Cache.folder(jar.getFileName().toString().replace(".jar", ""), folder -> unpack(jar, folder));
     }

@@ -15,18 +15,19 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Lists how one table's messages differ from Debezium's, apart from the departures that the manual names. */
-final class Comparison {
+public final class Comparison {
     private static final List<String> CLOCKS = List.of("ts_ms", "ts_us", "ts_ns");
     private static final List<String> ADDED_TO_THE_ENVELOPE = List.of("irregular", "reread", "unavailable");
 
     private final String table;
     private final List<String> differences = new ArrayList<>();
 
-    Comparison(String table) {
+    public Comparison(String table) {
         this.table = table;
     }
 
-    List<String> between(List<ConsumerRecord<byte[], byte[]>> debezium, List<ConsumerRecord<byte[], byte[]>> tailrace) {
+    public List<String> between(
+            List<ConsumerRecord<byte[], byte[]>> debezium, List<ConsumerRecord<byte[], byte[]>> tailrace) {
         List<ConsumerRecord<byte[], byte[]>> theirs = inOrder(debezium);
         List<ConsumerRecord<byte[], byte[]>> ours = inOrder(tailrace);
         assertThat(theirs).as(table).isNotEmpty();
@@ -63,7 +64,7 @@ final class Comparison {
                 // Each read the row at its own time, and Debezium marks the first and last rows.
                 blank(source, CLOCKS);
                 source.put("snapshot", !source.get("snapshot").asText().equals("false"));
-                source.remove(List.of("sequence", "txId", "lsn"));
+                source.remove(List.of("sequence", "txId", "lsn", "file", "pos"));
             }
         }
         if (message.get("schema") instanceof ObjectNode schema) relax(schema);
