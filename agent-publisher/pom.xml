@@ -60,5 +60,9 @@
       <version>3.52.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+    </dependency>
   </dependencies>
 </project>

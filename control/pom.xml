@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>tailrace-control</artifactId>
-  <description>What the programs share: keys, secure channel, messages, config reading, agent link</description>
+  <description>What the programs share: keys, secure channel, messages, config reading, agent link, metrics</description>
 
   <dependencies>
     <dependency>
@@ -39,6 +39,11 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
       <version>5.17.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

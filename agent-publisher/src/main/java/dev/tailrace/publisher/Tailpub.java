@@ -4,6 +4,8 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.control.Json;
 import dev.tailrace.control.Version;
 import dev.tailrace.control.link.ExitReport;
+import dev.tailrace.control.log.LogFormat;
+import dev.tailrace.control.log.Logging;
 import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.cli.CheckCommand;
 import dev.tailrace.publisher.cli.DropCommand;
@@ -63,8 +65,12 @@ public final class Tailpub implements CommandLine.IVersionProvider {
             fault = Fault.passing(failure + ".", "Check that path and its disk.", failure);
         else throw failure;
         LoggerFactory.getLogger(Tailpub.class).debug("The cause:", fault);
-        System.err.println("tailpub: " + Text.printable(fault.problem()));
-        System.err.println(Text.printable(fault.repair()));
+        if (Logging.format() == LogFormat.JSON) {
+            LoggerFactory.getLogger(Tailpub.class).error("{}", fault.getMessage());
+        } else {
+            System.err.println("tailpub: " + Text.printable(fault.problem()));
+            System.err.println(Text.printable(fault.repair()));
+        }
         String reportFile = System.getenv(ExitReport.VARIABLE);
         try {
             if (reportFile != null)

@@ -7,6 +7,7 @@ import dev.tailrace.control.keys.Identity;
 import dev.tailrace.control.log.LogFile;
 import dev.tailrace.control.log.Logging;
 import dev.tailrace.control.messages.Reply.ReloadPlan;
+import dev.tailrace.control.metrics.MetricsServer;
 import dev.tailrace.control.text.Terminal;
 import dev.tailrace.control.text.Text;
 import dev.tailrace.daemon.access.Access;
@@ -77,6 +78,7 @@ final class Daemon implements Commands.Lifecycle {
 
     private void serve(Configuration configuration) throws IOException, InterruptedException {
         ServerSocketChannel socket = Server.bind(inForce.listen(), inForce.port());
+        MetricsServer metrics = inForce.metrics() == null ? null : new MetricsServer(inForce.metrics());
         openLogs();
         InetAddress address = socket.socket().getInetAddress();
         int port = socket.socket().getLocalPort();
@@ -84,13 +86,15 @@ final class Daemon implements Commands.Lifecycle {
         long pid = ProcessHandle.current().pid();
         state.announce(new StateDirectory.Holder(
                 1, pid, reachable, port, inForce.identity().toAbsolutePath().toString()));
-        Signals.on("TERM", () -> endOnSignal("SIGTERM"));
-        Signals.on("INT", () -> endOnSignal("SIGINT"));
+        Signals.on("TERM", () -> endOnSignal("SIGTERM", false));
+        Signals.on("INT", () -> endOnSignal("SIGINT", false));
+        Signals.on("USR1", this::makeWayOnSignal);
         Signals.on("HUP", this::reloadOnSignal);
         synchronized (this) {
             supervisor.begin(configuration.agents());
         }
         var server = new Server(socket, identity, dispatcher);
+        if (metrics != null) metrics.serve(supervisor::readings);
         configuration.notes().forEach(note -> say("Note: " + note));
         say("tailraced %s is listening on %s:%d with %d agents. Its key is %s, and its log is %s."
                 .formatted(
@@ -105,6 +109,7 @@ final class Daemon implements Commands.Lifecycle {
         LOG.info("Shutting down, and {} the agents.", keepAgents ? "keeping" : "stopping");
         if (!keepAgents) supervisor.stopAll().join();
         server.stopListening();
+        if (metrics != null) metrics.close();
         supervisor.close();
         state.close();
         released.complete(true);
@@ -124,7 +129,7 @@ final class Daemon implements Commands.Lifecycle {
         if (movesState(next.settings())) {
             notes.add("The change to state_directory waits for the next daemon. " + MOVING_STATE);
         } else if (!next.settings().fixed().equals(inFile)) {
-            notes.add("Changes to listen, service, identity and the daemon's own logs wait for its"
+            notes.add("Changes to listen, service, metrics, identity and the daemon's own logs wait for its"
                     + " next start. tailmon shutdown --keep-agents spares the agents.");
         }
         ReloadPlan agents = supervisor.reload(next.agents(), dryRun);
@@ -185,9 +190,20 @@ final class Daemon implements Commands.Lifecycle {
         }
     }
 
-    private void endOnSignal(String signal) {
+    /** How systemd restarts the daemon. It cannot be refused, so agents that the next one would not find are stopped. */
+    private void makeWayOnSignal() {
+        boolean keepAgents = true;
+        try {
+            keepAgents = !movesState(Configuration.readSettings(directory));
+        } catch (Fault fault) {
+            LOG.error("The next daemon will not start. {}", fault.getMessage());
+        }
+        endOnSignal("SIGUSR1", keepAgents);
+    }
+
+    private void endOnSignal(String signal, boolean keepAgents) {
         if (!ending.isDone()) audit.record("(signal)", null, signal, "shutdown", "received", "");
-        ending.complete(false);
+        ending.complete(keepAgents);
     }
 
     /** A log in a place that cannot be written is a mistake to hear of now; a full disk is not a reason to refuse. */
@@ -201,6 +217,7 @@ final class Daemon implements Commands.Lifecycle {
                         "Correct log_directory, message_file or audit_file.");
             }
         }
+        Logging.use(inForce.logFormat());
         Logging.toFile(inForce.messageFile(), Terminal.isPresent(), DaemonSettings.level(inForce.messageLevel()));
     }
 

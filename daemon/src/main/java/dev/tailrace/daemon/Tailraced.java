@@ -145,7 +145,9 @@ public final class Tailraced implements Callable<Integer> {
                 file.stateDirectory(),
                 logFile == null ? log : new LogFile(logFile, log.maxBytes(), log.keep()),
                 Objects.requireNonNullElse(logLevel, file.messageLevel()),
-                file.auditFile());
+                file.auditFile(),
+                file.logFormat(),
+                file.metrics());
     }
 
     private static int complain(String message, int status) {

@@ -33,6 +33,7 @@ final class Views {
                 Cell.of("HEALTH"),
                 Cell.right("PID"),
                 Cell.right("RESTARTS"),
+                Cell.of("VERSION"),
                 Cell.of("REASON")));
         for (AgentView agent : agents) {
             var reason = new StringBuilder(gist(agent));
@@ -44,6 +45,7 @@ final class Views {
                     Cell.of(agent.health()),
                     Cell.right(agent.pid() == null ? "-" : agent.pid().toString()),
                     Cell.right(Integer.toString(agent.restarts())),
+                    Cell.of(agent.version() == null ? "-" : agent.version()),
                     Cell.of(reason.toString())));
         }
         return rows;

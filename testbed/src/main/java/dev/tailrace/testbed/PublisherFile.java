@@ -28,6 +28,7 @@ public final class PublisherFile {
         this.name = name;
         this.schema = database.schema();
         this.path = folder.resolve(name + ".cfg");
+        section("");
         set("source", "type", database.type());
         set("source", "url", database.url());
         set("source", "user", database.user());
@@ -43,6 +44,7 @@ public final class PublisherFile {
         return name + "." + schema + "." + table;
     }
 
+    /** The section "" holds the global keys. */
     public PublisherFile set(String section, String key, String value) {
         section(section).put(key, value);
         return this;
@@ -57,7 +59,7 @@ public final class PublisherFile {
     public String save() {
         var text = new StringBuilder("name=" + name + "\n");
         sections.forEach((section, keys) -> {
-            text.append("\n[" + section + "]\n");
+            if (!section.isEmpty()) text.append("\n[" + section + "]\n");
             keys.forEach((key, value) -> text.append(key + "=" + value + "\n"));
         });
         return Unchecked.get(() -> Files.writeString(path, text)).toString();

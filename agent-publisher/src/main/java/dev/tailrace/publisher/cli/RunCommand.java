@@ -2,6 +2,10 @@ package dev.tailrace.publisher.cli;
 
 import dev.tailrace.control.link.AgentLink;
 import dev.tailrace.control.link.LinkServer;
+import dev.tailrace.control.log.Logging;
+import dev.tailrace.control.metrics.MetricsAddress;
+import dev.tailrace.control.metrics.MetricsServer;
+import dev.tailrace.control.metrics.Reading;
 import dev.tailrace.control.text.Terminal;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.pipeline.Publisher;
@@ -9,6 +13,7 @@ import dev.tailrace.publisher.pipeline.Restart;
 import dev.tailrace.publisher.pipeline.RunOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -46,13 +51,18 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         PublisherConfig config = PublisherConfig.read(file);
+        config.logFormat().ifPresent(Logging::use);
         var publisher = new Publisher(
                 config, new RunOptions(untilCaughtUp, restart, skipped -> yes || Dialogue.confirms(skipped), skip));
         var ended = new CountDownLatch(1);
         var onSignal = new Thread(() -> stop(publisher, ended), "stop");
         Runtime.getRuntime().addShutdownHook(onSignal);
         String daemonSocket = System.getenv(AgentLink.VARIABLE);
-        try (var forTools = new LinkServer(config.linkSocket(), publisher::answer);
+        MetricsAddress address = config.metrics().orElse(null);
+        try (var metrics = address == null
+                        ? null
+                        : new MetricsServer(address).serve(() -> List.of(Reading.of(publisher.status())));
+                var forTools = new LinkServer(config.linkSocket(), publisher::answer);
                 var forDaemon = daemonSocket == null ? null : new LinkServer(Path.of(daemonSocket), publisher::answer);
                 var progress = Terminal.isPresent() ? new LoadTicker(publisher) : null) {
             return publisher.run() || !untilCaughtUp ? 0 : 1;

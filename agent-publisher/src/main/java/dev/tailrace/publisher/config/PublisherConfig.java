@@ -4,6 +4,8 @@ import dev.tailrace.control.config.ConfigFile;
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.link.AgentLink;
+import dev.tailrace.control.log.LogFormat;
+import dev.tailrace.control.metrics.MetricsAddress;
 import dev.tailrace.publisher.format.FormatConfig;
 import dev.tailrace.publisher.model.Connector;
 import dev.tailrace.publisher.model.TargetConnector;
@@ -31,7 +33,9 @@ public record PublisherConfig(
         LoadSettings loads,
         boolean takeOver,
         Optional<String> startPosition,
-        Thresholds thresholds) {
+        Thresholds thresholds,
+        Optional<MetricsAddress> metrics,
+        Optional<LogFormat> logFormat) {
 
     private enum Snapshot {
         INITIAL,
@@ -53,7 +57,8 @@ public record PublisherConfig(
     private static final Setting<TargetType> TARGET_TYPE =
             Setting.choice("type", TargetType.class, "where messages go").orElse("kafka");
 
-    static final List<Setting<?>> GLOBAL_SETTINGS = join(List.of(NAME), Thresholds.SETTINGS);
+    static final List<Setting<?>> GLOBAL_SETTINGS =
+            join(List.of(NAME, MetricsAddress.SETTING, LogFormat.SETTING), Thresholds.SETTINGS);
 
     public static PublisherConfig read(Path file) {
         return of(ConfigFile.read(file));
@@ -86,7 +91,9 @@ public record PublisherConfig(
                 LoadSettings.from(source),
                 source.get(TAKE_OVER),
                 source.find(START_POSITION),
-                Thresholds.from(global));
+                Thresholds.from(global),
+                global.find(MetricsAddress.SETTING),
+                global.find(LogFormat.SETTING));
     }
 
     /** The socket on which the publisher of this file answers. */

@@ -3,6 +3,7 @@ package dev.tailrace.publisher.pipeline;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.LinkReply;
 import dev.tailrace.control.link.LinkRequest;
+import dev.tailrace.control.link.PublisherStatus;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.ChangeStream;
 import dev.tailrace.publisher.model.Format;
@@ -68,6 +69,11 @@ public final class Publisher {
     /** May be called from any thread. */
     public void stop() {
         stop.countDown();
+    }
+
+    /** May be called from any thread. */
+    public PublisherStatus status() {
+        return board.status();
     }
 
     /** Serves the agent link, on its threads. */

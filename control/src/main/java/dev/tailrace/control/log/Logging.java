@@ -13,6 +13,8 @@ import dev.tailrace.control.text.Text;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +26,10 @@ import org.slf4j.LoggerFactory;
 public final class Logging extends ContextAwareBase implements Configurator {
     private static final String OURS = "dev.tailrace";
     private static final boolean DEBUG = System.getenv("TAILRACE_DEBUG") != null;
+    private static final String FORMAT_VARIABLE = "TAILRACE_LOG_FORMAT";
+
+    private static volatile LogFormat format =
+            "json".equalsIgnoreCase(System.getenv(FORMAT_VARIABLE)) ? LogFormat.JSON : LogFormat.TEXT;
 
     @Override
     public ExecutionStatus configure(LoggerContext context) {
@@ -39,6 +45,21 @@ public final class Logging extends ContextAwareBase implements Configurator {
         var context = (LoggerContext) LoggerFactory.getILoggerFactory();
         attach(context, new Lines(file, alsoStandardError));
         if (!DEBUG) context.getLogger(OURS).setLevel(Level.convertAnSLF4JLevel(level));
+    }
+
+    public static void use(LogFormat chosen) {
+        format = chosen;
+    }
+
+    public static LogFormat format() {
+        return format;
+    }
+
+    /** The variables that make a child process log to a file, in this process's format. */
+    public static Map<String, String> environment(LogFile file) {
+        var variables = new HashMap<>(file.environment());
+        variables.put(FORMAT_VARIABLE, format.name());
+        return variables;
     }
 
     private static void attach(LoggerContext context, Lines appender) {
@@ -63,15 +84,17 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
         @Override
         protected void append(ILoggingEvent event) {
-            String text = event.getFormattedMessage();
-            if (event.getThrowableProxy() != null) text += " " + ThrowableProxyUtil.asString(event.getThrowableProxy());
+            String thrown =
+                    event.getThrowableProxy() == null ? null : ThrowableProxyUtil.asString(event.getThrowableProxy());
             Instant time = Instant.ofEpochMilli(event.getTimeStamp());
-            String line = time + " " + event.getLevel() + " " + Text.printable(text) + "\n";
+            String line = format.line(time, event.getLevel().toString(), event.getFormattedMessage(), thrown);
             if (standardError) System.err.writeBytes(line.getBytes(StandardCharsets.UTF_8));
             if (file == null) return;
             try {
                 // The failed write may have left half a line.
-                String gap = lost == 0 ? "" : "\n" + time + " WARN " + lost + " lines were lost: " + lostBecause + "\n";
+                String gap = lost == 0
+                        ? ""
+                        : "\n" + format.line(time, "WARN", lost + " lines were lost: " + lostBecause, null);
                 file.append(gap + line);
                 lost = 0;
             } catch (IOException e) {

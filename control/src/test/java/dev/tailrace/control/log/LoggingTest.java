@@ -3,9 +3,11 @@ package dev.tailrace.control.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.control.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,6 +41,14 @@ class LoggingTest {
         List<String> expected =
                 IntStream.range(0, 3000).mapToObj(i -> "INFO line " + i).toList();
         assertThat(lines.stream().map(line -> line.split(" ", 2)[1]).toList()).isEqualTo(expected);
+    }
+
+    @Test
+    void anyTextSurvivesAJsonLine() throws IOException {
+        String text = "a \"b\" \\ \n{} \u001b[2J \u202e \u2028 größe 😀";
+        String line = LogFormat.JSON.line(Instant.EPOCH, "INFO", text, "trace\n\tat");
+        assertThat(line).hasLineCount(1).doesNotContain("\u001b", "\u202e");
+        assertThat(Json.MAPPER.readTree(line).path("message").asText()).isEqualTo(text);
     }
 
     @Test

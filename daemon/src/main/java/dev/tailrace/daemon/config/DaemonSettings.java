@@ -5,8 +5,11 @@ import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.keys.Identity;
 import dev.tailrace.control.log.LogFile;
+import dev.tailrace.control.log.LogFormat;
+import dev.tailrace.control.metrics.MetricsAddress;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
 /** The global keys of {@code agents.cfg}. Those in {@link Fixed} hold for a daemon's whole life. */
@@ -19,7 +22,9 @@ public record DaemonSettings(Path acl, Path authorizedKeys, Path logDirectory, l
             Path stateDirectory,
             LogFile messageFile,
             int messageLevel,
-            LogFile auditFile) {}
+            LogFile auditFile,
+            LogFormat logFormat,
+            @Nullable MetricsAddress metrics) {}
 
     static final Setting<String> LISTEN =
             Setting.text("listen", "the address to listen on").orElse("127.0.0.1");
@@ -56,6 +61,8 @@ public record DaemonSettings(Path acl, Path authorizedKeys, Path logDirectory, l
             AUDIT_FILE,
             LOG_SIZE,
             LOG_KEEP,
+            LogFormat.SETTING,
+            MetricsAddress.SETTING,
             AgentSpec.MESSAGE);
 
     static DaemonSettings from(Section global, Path directory) {
@@ -71,7 +78,9 @@ public record DaemonSettings(Path acl, Path authorizedKeys, Path logDirectory, l
                 global.findPath(STATE_DIRECTORY).orElse(directory.resolve("state")),
                 new LogFile(global.findPath(MESSAGE_FILE).orElse(logs.resolve("tailraced.log")), size, keep),
                 global.get(MESSAGE_LEVEL),
-                new LogFile(global.findPath(AUDIT_FILE).orElse(logs.resolve("audit.log")), size, keep));
+                new LogFile(global.findPath(AUDIT_FILE).orElse(logs.resolve("audit.log")), size, keep),
+                global.find(LogFormat.SETTING).orElse(LogFormat.TEXT),
+                global.find(MetricsAddress.SETTING).orElse(null));
         Path keys = global.findPath(AUTHORIZED_KEYS).orElse(directory.resolve("nacl_auth_keys"));
         return new DaemonSettings(global.findPath(ACL).orElseThrow(), keys, logs, size, keep, fixed);
     }

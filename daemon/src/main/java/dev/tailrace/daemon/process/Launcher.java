@@ -7,6 +7,7 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.AgentLink;
 import dev.tailrace.control.link.ExitReport;
 import dev.tailrace.control.log.LogFile;
+import dev.tailrace.control.log.Logging;
 import dev.tailrace.control.messages.Wire;
 import dev.tailrace.daemon.config.AgentSpec;
 import dev.tailrace.daemon.config.Invocation;
@@ -107,7 +108,7 @@ public final class Launcher {
                 environment.put(AgentLink.VARIABLE, link.toString());
                 environment.put(
                         ExitReport.VARIABLE, exitReportFile(agent.name()).toString());
-                environment.putAll(invocation.log().environment());
+                environment.putAll(Logging.environment(invocation.log()));
             }
             return new Run(marker(agent.name()), link, recordFile(agent.name()), facts, builder.start());
         } catch (IOException e) {

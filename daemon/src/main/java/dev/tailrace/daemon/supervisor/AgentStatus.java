@@ -2,10 +2,12 @@ package dev.tailrace.daemon.supervisor;
 
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.Health;
+import dev.tailrace.control.Version;
 import dev.tailrace.control.link.Inspection;
 import dev.tailrace.control.link.PublisherStatus;
 import dev.tailrace.control.messages.AgentState;
 import dev.tailrace.control.messages.AgentView;
+import dev.tailrace.control.metrics.Reading;
 import dev.tailrace.control.text.Text;
 import dev.tailrace.daemon.config.AgentSpec;
 import dev.tailrace.daemon.config.Invocation;
@@ -43,6 +45,7 @@ final class AgentStatus {
     /** For showing to people. Nothing is timed by it. */
     private final Clock clock;
 
+    private int halts;
     private Instant since;
     private AgentSpec spec;
     private boolean listed = true;
@@ -145,6 +148,7 @@ final class AgentStatus {
     void record(Ending ending) {
         exitStatus = ending.status();
         if (!ending.isGood()) lastFailure = ending;
+        if (ending.isHalt()) halts++;
     }
 
     void enter(AgentState next, String why) {
@@ -195,7 +199,7 @@ final class AgentStatus {
                 lastFailure == null ? null : lastFailure.explain(withOutput),
                 lastFailure == null || state == AgentState.RUNNING ? null : lastFailure.repair(),
                 concerns,
-                isBusy() ? drift : List.of(),
+                flags(),
                 spec.comment(),
                 live == null ? null : live.activity(),
                 live == null ? null : live.version(),
@@ -204,6 +208,33 @@ final class AgentStatus {
                 live == null ? null : live.lagMillis(),
                 live == null ? retained : live.retainedLogBytes(),
                 last == null || !withTables ? List.of() : last.tables());
+    }
+
+    Reading reading(boolean saved) {
+        AgentView view = view(false, false, saved);
+        return new Reading(
+                name(),
+                view.type(),
+                state,
+                view.health(),
+                restarts,
+                state == AgentState.FAILED && lastFailure != null && lastFailure.isHalt(),
+                halts,
+                isOutdated(),
+                view.retainedLogBytes(),
+                isUp() && watch.silence().isEmpty() ? watch.status() : null);
+    }
+
+    private List<String> flags() {
+        var flags = new ArrayList<>(isBusy() ? drift : List.of());
+        if (isOutdated()) flags.add("outdated; " + Version.CURRENT + " is installed");
+        return flags;
+    }
+
+    /** After a rollback, that is a newer version. */
+    private boolean isOutdated() {
+        PublisherStatus said = watch.status();
+        return isUp() && said != null && !said.version().equals(Version.CURRENT);
     }
 
     private String fullReason(boolean withOutput) {

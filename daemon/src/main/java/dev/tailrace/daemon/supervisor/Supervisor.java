@@ -5,6 +5,7 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.control.messages.AgentState;
 import dev.tailrace.control.messages.AgentView;
 import dev.tailrace.control.messages.Reply.ReloadPlan;
+import dev.tailrace.control.metrics.Reading;
 import dev.tailrace.daemon.config.AgentSpec;
 import dev.tailrace.daemon.process.Launcher;
 import dev.tailrace.daemon.process.Run;
@@ -87,6 +88,12 @@ public final class Supervisor implements AutoCloseable {
         return loop.call(() -> names.stream()
                 .filter(agents::containsKey)
                 .map(name -> agent(name).status().view(mayRead.test(name), withTables, store.isSaved(name)))
+                .toList());
+    }
+
+    public List<Reading> readings() {
+        return loop.call(() -> existing().stream()
+                .map(status -> status.reading(store.isSaved(status.name())))
                 .toList());
     }
 
