@@ -4,8 +4,11 @@ import dev.tailrace.control.Health;
 import dev.tailrace.control.keys.Identity;
 import dev.tailrace.control.messages.Command;
 import dev.tailrace.control.messages.Request;
+import dev.tailrace.mon.ui.Dashboard;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
@@ -46,6 +49,20 @@ final class FleetCommands {
         else screen.line(health, ": " + fleet.summary());
         if (fleet.exitStatus() != 0) return fleet.exitStatus();
         return health == Health.GREEN ? 0 : Failure.FAILED;
+    }
+
+    int ui() throws IOException {
+        String port = words.value(Option.PORT);
+        var dashboard = new Dashboard(daemons, port == null ? 0 : Address.port(port));
+        if (json) {
+            screen.json(Map.of("url", dashboard.url()));
+        } else {
+            screen.line("The dashboard is at " + dashboard.url());
+            screen.line("Whoever has that address acts with your key. Ctrl-C ends it.");
+        }
+        screen.flush();
+        dashboard.keepUpToDate();
+        return 0;
     }
 
     private Fleet survey() {

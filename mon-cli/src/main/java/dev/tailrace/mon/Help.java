@@ -22,6 +22,7 @@ final class Help {
                 Examples:
                   tailmon inventory
                   tailmon restart //db1/shop
+                  tailmon ui //db1 //db2
                   tailmon help start
 
                 Exit status: 0 done, 1 failed, 2 usage, 3 daemon unreachable, 4 not trusted or not allowed.

@@ -18,6 +18,7 @@ enum Option {
     YES("-y --yes", "", "Confirms that changes may be skipped."),
     DETAILS("--details", "", "Adds the tables' truncates and bytes."),
     HOSTS("--hosts", "FILE", "Asks the hosts in this file, one HOST or HOST:PORT on each line."),
+    PORT("--port", "PORT", "The dashboard's own port on loopback (any free one)."),
     WATCH("--watch", "", "Keeps showing what changes."),
     FOLLOW("-f --follow", "", "Keeps printing new lines."),
     LINES("-n --lines", "N", "How many lines of each file to begin with (50)."),

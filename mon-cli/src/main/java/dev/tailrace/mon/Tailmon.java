@@ -61,6 +61,7 @@ public final class Tailmon {
         return switch (words.verb()) {
             case INVENTORY -> words.asksSeveralHosts() ? fleet().inventory() : inventory();
             case STATUS -> words.asksSeveralHosts() ? fleet().status() : status();
+            case UI -> fleet().ui();
             case DISPLAY -> display();
             case LOGS -> logs();
             case START -> tell(Command.START);

@@ -10,6 +10,7 @@ import static dev.tailrace.mon.Option.HOSTS;
 import static dev.tailrace.mon.Option.KEEP_AGENTS;
 import static dev.tailrace.mon.Option.LINES;
 import static dev.tailrace.mon.Option.OUT;
+import static dev.tailrace.mon.Option.PORT;
 import static dev.tailrace.mon.Option.SKIP;
 import static dev.tailrace.mon.Option.TABLE;
 import static dev.tailrace.mon.Option.TIMEOUT;
@@ -35,6 +36,12 @@ enum Verb {
             "Gives a one-line verdict, and exits 1 unless it is GREEN.",
             "|//db1 --json|--hosts=hosts.txt",
             HOSTS),
+    UI(
+            Operands.HOSTS,
+            "Serves a dashboard to your browser.",
+            "|//db1 //db2|--hosts=hosts.txt --port=8080",
+            HOSTS,
+            PORT),
     DISPLAY(Operands.AGENTS, "Shows an agent in full.", "shop|//db1/shop --json", ALL, DETAILS),
     LOGS(Operands.AGENT, "Prints the end of an agent's output and log.", "shop -n 200|//db1/shop -f", FOLLOW, LINES),
     START(

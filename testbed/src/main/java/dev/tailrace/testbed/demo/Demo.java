@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 /** The main class of scripts/demo. Its servers and its scratch folder go when the JVM ends. */
 @Command(name = "scripts/demo", description = "Shows Tailrace at work on a real PostgreSQL and a real Kafka broker.")
 public final class Demo implements Callable<Integer> {
-    @Option(names = "--keep", description = "Stay up afterwards, and print commands to try.")
+    @Option(names = "--keep", description = "Stay up afterwards, with the dashboard and commands to try.")
     private boolean keep;
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")

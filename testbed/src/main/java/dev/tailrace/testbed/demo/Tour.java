@@ -107,10 +107,12 @@ final class Tour {
         return distinct.equals(placed) && published.size() == placed.size();
     }
 
-    /** Prints commands to try, and keeps the orders coming for as long as the daemon lives. */
+    /** Offers the dashboard and commands to try, and keeps the orders coming for as long as the daemon lives. */
     void stayUp() {
         narrator.step("Try it yourself, in another terminal");
         shop.open();
+        Child dashboard = programs.start("tailmon", "ui", "--json", "--service=" + daemon.port());
+        String url = dashboard.awaitOutput("}").json().path("url").asText();
         String tailmon = "HOME=" + programs.folder() + " tailmon -s " + daemon.port();
         narrator.say("""
                 export PATH="%s:$PATH"
@@ -123,13 +125,16 @@ final class Tour {
                 psql %s -U postgres -c "UPDATE customers SET city = 'Porto'"
                 kcat -b %s -L
 
+                The dashboard, which tailmon ui serves, is at %s
+
                 Orders keep coming. Ctrl-C here ends everything and cleans up.
                 """.formatted(
                         Programs.INSTALLATION.resolve("bin"),
                         tailmon,
                         config.save(),
                         database.url().replace("jdbc:", ""),
-                        broker.bootstrapServers()));
+                        broker.bootstrapServers(),
+                        url));
         daemon.process().exitStatus(Duration.ofDays(365));
     }
 
