@@ -8,7 +8,7 @@ import dev.tailrace.testbed.KafkaBroker;
 interface Contender {
     /** One run's publisher, with a place of its own in the database's log. */
     interface Entry extends AutoCloseable {
-        /** Called on the empty table, so that all that is written later is this entry's backlog. */
+        /** All that is written later is this entry's backlog. */
         void markStartOfBacklog();
 
         /** Publishes the backlog if one was marked, and otherwise a snapshot. */

@@ -36,6 +36,7 @@ record TailraceContender(String title, Map<String, String> settings) implements 
         return new Entry() {
             @Override
             public void markStartOfBacklog() {
+                config.set("source", "snapshot", "never");
                 programs.run("tailpub", "run", config.save(), "--until-caught-up")
                         .succeeded();
             }

@@ -1,5 +1,7 @@
 package dev.tailrace.publisher.source.mysql;
 
+import dev.tailrace.publisher.source.SocketMaker;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Gives the driver its sockets, and so lets another thread close one. The driver's own way to abort first connects
  * again, and then reads all that the server has left to say.
  */
-public final class Sockets extends SocketFactory {
+public final class Sockets extends SocketMaker {
     private static final ThreadLocal<@Nullable Socket> LATEST = new ThreadLocal<>();
 
     public Sockets() {}
@@ -29,25 +31,5 @@ public final class Sockets extends SocketFactory {
         var socket = new Socket();
         LATEST.set(socket);
         return socket;
-    }
-
-    @Override
-    public Socket createSocket(String host, int port) throws IOException {
-        return getDefault().createSocket(host, port);
-    }
-
-    @Override
-    public Socket createSocket(String host, int port, InetAddress local, int localPort) throws IOException {
-        return getDefault().createSocket(host, port, local, localPort);
-    }
-
-    @Override
-    public Socket createSocket(InetAddress host, int port) throws IOException {
-        return getDefault().createSocket(host, port);
-    }
-
-    @Override
-    public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) throws IOException {
-        return getDefault().createSocket(host, port, local, localPort);
     }
 }

@@ -35,6 +35,7 @@ record Login(
         PGProperty.LOG_SERVER_ERROR_DETAIL.set(properties, false);
         if (replication) {
             PGProperty.REPLICATION.set(properties, "database");
+            PGProperty.SOCKET_FACTORY.set(properties, GulpingSockets.class.getName());
             PGProperty.PREFER_QUERY_MODE.set(properties, "simple");
         }
         return DriverManager.getConnection(url, properties);

@@ -116,7 +116,6 @@ final class PgStream implements ChangeStream {
         cursor.begin(transaction);
         origin = null;
         behind = Pgoutput.sentMicros(message) - transaction.commitMicros() > BEHIND_MICROS;
-        connection.setBehind(behind);
         delivered = false;
     }
 

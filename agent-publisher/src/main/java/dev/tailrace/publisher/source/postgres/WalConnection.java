@@ -24,10 +24,7 @@ final class WalConnection implements AutoCloseable {
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final int STATUS_BYTES = 34;
 
-    /** A read that takes longer than this has had to wait for the server. */
-    private static final long WAITED_NANOS = 15_000;
-
-    private static final long GATHER_NANOS = 2_000_000;
+    private static final long POLL_NANOS = 2_000_000;
 
     private final Database replication;
     private final Database sql;
@@ -37,7 +34,6 @@ final class WalConnection implements AutoCloseable {
     private long statusSentNanos = System.nanoTime();
     private long heardNanos = System.nanoTime();
     private boolean heard;
-    private boolean behind;
     private int untilClockCheck;
 
     /** @param sql an ordinary connection of the same thread, to ask after a silent sender */
@@ -83,10 +79,7 @@ final class WalConnection implements AutoCloseable {
     /** The next message, if one comes within a millisecond. */
     byte @Nullable [] read() {
         try {
-            long start = behind ? System.nanoTime() : 0;
             byte[] message = requireNonNull(copy).readFromCopy(false);
-            if (behind && message != null && System.nanoTime() - start > WAITED_NANOS)
-                LockSupport.parkNanos(GATHER_NANOS);
             if (message == null) {
                 if (!copy.isActive()) throw broken("ended the stream");
                 keepAlive();
@@ -110,14 +103,6 @@ final class WalConnection implements AutoCloseable {
         if (System.nanoTime() - statusSentNanos >= STATUS_NANOS) sendStatus(true);
     }
 
-    /**
-     * The server sends each message by itself, and waking a reader for each costs both sides more than the message.
-     * In a backlog, where latency is of no account, a reader that has drained the socket lets it fill instead.
-     */
-    void setBehind(boolean now) {
-        behind = now;
-    }
-
     void confirm(long lsn) {
         confirmedLsn = lsn;
         sendStatus(false);
@@ -129,7 +114,7 @@ final class WalConnection implements AutoCloseable {
         long deadline = System.nanoTime() + STATUS_NANOS;
         while (sql.value(pending, senderPid, PgPosition.formatLsn(confirmedLsn)).equals("true")
                 && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(GATHER_NANOS);
+            LockSupport.parkNanos(POLL_NANOS);
         }
     }
 

@@ -1,0 +1,69 @@
+package dev.tailrace.publisher.source.postgres;
+
+import dev.tailrace.publisher.source.SocketMaker;
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sockets for a replication stream. The server sends each message by itself, and waking a reader for each costs both
+ * sides more than the message. So while data pours in, a reader that has drained the socket lets it fill again.
+ */
+public final class GulpingSockets extends SocketMaker {
+    private static final int GULP_BYTES = 128 << 10;
+    private static final long PAUSE_NANOS = 5_000_000;
+
+    /** Below 10 MB/s a pause would add more delay than it saves work. */
+    private static final long LAP_BYTES = 1 << 20;
+
+    private static final long LAP_NANOS = 100_000_000;
+
+    public GulpingSockets() {}
+
+    @Override
+    public Socket createSocket() {
+        return new Socket() {
+            private @Nullable InputStream input;
+
+            @Override
+            public synchronized InputStream getInputStream() throws IOException {
+                if (input == null) {
+                    // Behind a full window the server's kernel joins messages. Far away, a small one would throttle.
+                    if (getInetAddress().isLoopbackAddress()) setReceiveBufferSize(GULP_BYTES);
+                    input = new BufferedInputStream(new Gulps(super.getInputStream()), GULP_BYTES);
+                }
+                return input;
+            }
+        };
+    }
+
+    private static final class Gulps extends FilterInputStream {
+        private long bytes;
+        private long lapStartNanos = System.nanoTime();
+        private boolean pouring;
+        private boolean drained;
+
+        Gulps(InputStream socket) {
+            super(socket);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            if (drained && pouring) LockSupport.parkNanos(PAUSE_NANOS);
+            long now = System.nanoTime();
+            if (bytes >= LAP_BYTES || now - lapStartNanos > LAP_NANOS) {
+                pouring = bytes >= LAP_BYTES;
+                bytes = 0;
+                lapStartNanos = now;
+            }
+            int count = in.read(into, offset, length);
+            drained = count < GULP_BYTES / 16;
+            bytes += count;
+            return count;
+        }
+    }
+}
