@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param before the old row of a delete, and of an update where the log has one; it always does if the key changed
  * @param after the new row of an insert, update or read
  * @param ordinal the change's place in its transaction, from 1, counted before any filtering
- * @param details the values of {@link Origin#details()}
+ * @param details the values of {@link Origin#details()}; reads that share this object and their transaction share those
  */
 public record Change(
         Operation operation,

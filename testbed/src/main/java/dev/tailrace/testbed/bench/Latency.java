@@ -84,9 +84,12 @@ final class Latency implements BenchCase {
             var writer = CompletableFuture.runAsync(() -> Unchecked.run(() -> write(database, written, sentNanos)));
             double[] millis = new double[PHASE_ROWS];
             for (int read = 0; read < PHASE_ROWS; ) {
-                int count = consumer.poll(Wait.PATIENCE).count();
-                if (count == 0) throw new IllegalStateException("Only " + read + " rows arrived.");
+                int count = consumer.poll(Duration.ofSeconds(1)).count();
                 long now = System.nanoTime();
+                if (writer.isDone() && now - sentNanos.get(PHASE_TRANSACTIONS - 1) > Wait.PATIENCE.toNanos()) {
+                    writer.join();
+                    throw new IllegalStateException("Only " + read + " rows arrived.");
+                }
                 for (; count > 0; count--, read++) millis[read] = (now - sentNanos.get(read / TRANSACTION_ROWS)) / 1e6;
             }
             writer.join();

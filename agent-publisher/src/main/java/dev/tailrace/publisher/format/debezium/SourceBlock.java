@@ -1,5 +1,9 @@
 package dev.tailrace.publisher.format.debezium;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.tailrace.publisher.model.Stamp;
+
 import static dev.tailrace.publisher.format.debezium.DebeziumTypes.LONG;
 import static dev.tailrace.publisher.format.debezium.DebeziumTypes.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -40,6 +44,8 @@ final class SourceBlock {
     private final byte[] connector;
     private final byte[] publisher;
     private final byte[] database;
+    private @Nullable Stamp chunk;
+    private byte[] chunkBlock = Writer.NO_BYTES;
 
     SourceBlock(Writer writer, DebeziumSink sink, String publisherName, Origin origin, TableName table) {
         this.writer = writer;
@@ -83,13 +89,27 @@ final class SourceBlock {
         byte[] streamed = snapshotAndDatabase(block, false);
         byte[] read = snapshotAndDatabase(block, true);
         int size = block.parts().length;
-        return change -> {
+        Consumer<Change> whole = change -> {
             writer.put(head);
             writeField(TS_MS, block.field(TS_MS), change);
             writer.put(change.operation() == Operation.READ ? read : streamed);
             for (int field = SEQUENCE; field < size; field++) writeField(field, block.field(field), change);
             writer.close(block);
         };
+        return change -> {
+            if (change.operation() == Operation.READ) writeOncePerChunk(whole, change);
+            else whole.accept(change);
+        };
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The rows of a chunk share these very objects.
+    private void writeOncePerChunk(Consumer<Change> whole, Change read) {
+        if (chunk != null && chunk.transaction() == read.transaction() && chunk.details() == read.details()) {
+            writer.put(chunkBlock);
+            return;
+        }
+        chunkBlock = writer.remember(() -> whole.accept(read));
+        chunk = new Stamp(read.transaction(), read.details());
     }
 
     /** Writes one of the block's fields, by its place in the {@link #shape}, into any slot. */

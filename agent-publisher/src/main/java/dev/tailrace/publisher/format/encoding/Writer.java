@@ -1,5 +1,7 @@
 package dev.tailrace.publisher.format.encoding;
 
+import java.util.Arrays;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
@@ -25,6 +27,13 @@ public abstract sealed class Writer permits AvroWriter, JsonWriter {
         begin();
         writes.run();
         return finish(NO_BYTES);
+    }
+
+    /** Makes the writes, and returns their bytes, for {@link #put(byte[])} in later messages. */
+    public final byte[] remember(Runnable writes) {
+        int start = out.size();
+        writes.run();
+        return Arrays.copyOfRange(out.array(), start, out.size());
     }
 
     /** Starts a message, dropping whatever a failed one left. */

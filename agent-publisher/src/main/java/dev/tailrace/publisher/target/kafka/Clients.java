@@ -35,8 +35,8 @@ final class Clients {
             (int) REQUEST_TIMEOUT.toMillis(),
             "default.api.timeout.ms",
             (int) REQUEST_TIMEOUT.toMillis(),
-            "retry.backoff.ms",
-            10,
+            "retry.backoff.ms", // Grows with each failure, but is also waited out for each new topic's metadata.
+            2,
             "reconnect.backoff.max.ms",
             500,
             "metric.reporters",

@@ -33,6 +33,7 @@ final class Writer implements AutoCloseable {
     private final Callback keepFailure = (metadata, exception) -> {
         if (exception != null) failure.compareAndSet(null, exception);
     };
+    private final Sorter sorter = new Sorter(this::produce, this::flush);
     private long unacknowledgedBytes;
 
     /** Shrinks on a slow link or under a quota, so that what is sent does not time out in the queue. */
@@ -95,17 +96,8 @@ final class Writer implements AutoCloseable {
         return Math.min(share, smallestLimit / 2);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the outcome.
     void send(ProducerRecord<byte[], byte[]> record, long bytes) {
-        try {
-            if (transactional && !inTransaction) {
-                producer.beginTransaction();
-                inTransaction = true;
-            }
-            producer.send(record, keepFailure);
-        } catch (KafkaException | IllegalStateException e) {
-            throw explain(e);
-        }
+        sorter.send(record);
         unacknowledgedBytes += bytes;
         if (unacknowledgedBytes <= windowBytes && failure.get() == null) return;
         long startNanos = System.nanoTime();
@@ -121,6 +113,7 @@ final class Writer implements AutoCloseable {
     }
 
     void commit() {
+        sorter.release();
         try {
             if (inTransaction) producer.commitTransaction();
             inTransaction = false;
@@ -130,13 +123,31 @@ final class Writer implements AutoCloseable {
         awaitAcknowledgements();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the outcome.
+    private void produce(ProducerRecord<byte[], byte[]> record) {
+        try {
+            if (transactional && !inTransaction) {
+                producer.beginTransaction();
+                inTransaction = true;
+            }
+            producer.send(record, keepFailure);
+        } catch (KafkaException | IllegalStateException e) {
+            throw explain(e);
+        }
+    }
+
     private void awaitAcknowledgements() {
+        sorter.release();
+        flush();
+        unacknowledgedBytes = 0;
+    }
+
+    private void flush() {
         try {
             producer.flush();
         } catch (KafkaException e) {
             throw explain(e);
         }
-        unacknowledgedBytes = 0;
         Exception failed = failure.get();
         if (failed != null) throw explain(failed);
     }
