@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.MySqlServer;
 import dev.tailrace.testbed.TopicReader;
+import dev.tailrace.testbed.Wait;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -206,17 +208,21 @@ class StreamTest extends MySqlTest {
         assertThat(restarted.err()).doesNotContain("-secret", "IDENTIFIED");
     }
 
-    /** The transaction is larger than the heap, and takes longer than a batch may. */
+    /** The transaction is larger than the heap, and takes longer than a batch may. Its last row halts, so that no kill is too late. */
     @Test
     void aKillInsideACompressedTransactionLosesAndRepeatsNothing() {
         MySqlServer server = useOwnServer();
         int rows = 7_000;
-        sql("CREATE TABLE t (id int PRIMARY KEY, v text)", "CREATE TABLE _other (id int)");
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY, v text)",
+                "CREATE TABLE halts (d date PRIMARY KEY)",
+                "CREATE TABLE _other (id int)");
         config().set("source", "exclude", table("_*"))
-                .set("target", "transaction.timeout.ms", "1500")
+                .set("target", "transaction.timeout.ms", "750")
                 .set("format", "encoding", "avro");
         rig.programs().setEnvironment("TAILRACE_JAVA_OPTS", "-Xmx96m -XX:TieredStopAtLevel=1");
         Child killed = start();
+        Database behind = promotedReplica(server);
         server.admin()
                 .execute(
                         isMariaDb()
@@ -226,13 +232,18 @@ class StreamTest extends MySqlTest {
                 "BEGIN",
                 "INSERT INTO _other VALUES (1), (2)",
                 "INSERT INTO t SELECT n, REPEAT('a', 20000) FROM " + MySqlServer.numbers(rows),
+                "INSERT IGNORE INTO halts VALUES ('0000-00-00')",
                 "COMMIT");
         var published = new AtomicInteger();
         try (var reader = new TopicReader(rig.kafka(), config().topic("t"))) {
-            killed.await(
-                    "a first batch", () -> published.addAndGet(reader.poll().count()) > 0);
+            Wait.until("a first batch", () -> published.addAndGet(reader.poll().count()) > 0);
         }
         killed.kill();
+        config().set("source", "url", behind.url());
+        assertThat(halt()).contains("lacks transaction", "a part was published");
+        config().set("source", "url", rig.database().url())
+                .set("source", "exclude", table("_*") + "," + table("halts"))
+                .set("target", "transaction.timeout.ms", "60000");
         catchUp();
 
         var keys = new ArrayList<String>();
@@ -241,5 +252,19 @@ class StreamTest extends MySqlTest {
         }
         assertThat(keys.size()).isEqualTo(rows);
         assertThat(Set.copyOf(keys).size()).isEqualTo(rows);
+    }
+
+    /** It has all that the primary has now, and then two transactions of its own. */
+    private Database promotedReplica(MySqlServer primary) {
+        MySqlServer replica = rig.own(MySqlServer.launch(flavor));
+        replica.follow(primary);
+        Wait.until(
+                "the replica",
+                () -> replica.admin()
+                                .number("SELECT COUNT(*) FROM information_schema.tables WHERE table_name = '_other'")
+                        == 1);
+        Database promoted = replica.database(rig.database().name());
+        promoted.execute("STOP REPLICA", "INSERT INTO t VALUES (-1, '')", "INSERT INTO t VALUES (-2, '')");
+        return promoted;
     }
 }

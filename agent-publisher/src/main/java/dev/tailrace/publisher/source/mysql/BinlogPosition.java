@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,12 @@ record BinlogPosition(
 
     BinlogPosition withUnfinished(@Nullable Unfinished other) {
         return new BinlogPosition(server, place, gtids, witness, other, files);
+    }
+
+    /** The unfinished transaction as a set of its own, if it has a GTID. */
+    Optional<Gtids> unfinishedGtid() {
+        if (gtids == null || unfinished == null) return Optional.empty();
+        return Optional.of(Gtids.parse(unfinished.transaction, gtids instanceof MariaGtids));
     }
 
     @Override

@@ -28,6 +28,7 @@ final class BinlogStream implements ChangeStream {
 
     private @Nullable Delivery delivery;
     private boolean behind;
+    private boolean awaitsCheckpoint;
     private @Nullable Fault halt;
     private long haltDueNanos;
 
@@ -47,12 +48,13 @@ final class BinlogStream implements ChangeStream {
             try {
                 if (!receive(listener)) return false;
             } catch (Fault e) {
-                if (!e.needsPerson()) throw e;
+                if (!e.needsPerson() || !awaitsCheckpoint) throw e;
                 halt = e;
                 haltDueNanos = System.nanoTime() + HALT_DELAY_NANOS;
             }
         }
         if (delivery != null && !delivery.step(listener)) {
+            awaitsCheckpoint = true;
             position = delivery.transaction().end();
             delivery = null;
         }
@@ -97,6 +99,11 @@ final class BinlogStream implements ChangeStream {
                 group.opening,
                 unfinished,
                 List.of());
+        // MariaDB's GTIDs are counters, so another server can count past the transaction without having it.
+        if (unfinished != null
+                && end.gtids() != null
+                && !unfinished.transaction().equals(String.valueOf(group.gtid))
+                && end.unfinishedGtid().stream().allMatch(end.gtids()::contains)) throw History.lacksUnfinished(end);
         behind = System.currentTimeMillis() * 1000 - group.commitMicros > BEHIND_MICROS;
         if (group.replaced != null) listener.missed(group.replaced);
         switch (group.outcome) {
@@ -132,7 +139,9 @@ final class BinlogStream implements ChangeStream {
 
     @Override
     public Position position() {
-        return delivery == null ? position : position.withUnfinished(delivery.progress());
+        if (delivery == null) return position;
+        BinlogPosition.Witness opening = delivery.transaction().end().witness();
+        return new BinlogPosition(server, position.place(), position.gtids(), opening, delivery.progress(), List.of());
     }
 
     /** The binlog describes each table anew before its rows. */
@@ -142,7 +151,9 @@ final class BinlogStream implements ChangeStream {
     /** The server keeps its binlog for a set time, whoever has read it. */
     @Override
     public void confirm(Position checkpoint) {
-        if (halt != null && checkpoint.equals(position)) haltDueNanos = System.nanoTime();
+        if (!checkpoint.equals(position)) return;
+        awaitsCheckpoint = false;
+        haltDueNanos = System.nanoTime();
     }
 
     /** The temporary files go only when the stream's own thread closes it, as that may be reading them. */

@@ -73,6 +73,21 @@ final class Catalog {
         return asStored(new TableName(schema, table.table())).equals(table);
     }
 
+    /** Whether these are rows of a system-versioned table, which have two times for their period. */
+    boolean isVersioned(TableName name, List<SqlColumn> logged) {
+        if (!isMariaDb()
+                || logged.stream()
+                                .filter(column -> column.type() == SqlType.TIMESTAMP)
+                                .count()
+                        < 2) return false;
+        return database.queryCatalog(
+                        "SELECT table_type FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+                        row -> row.getString(1),
+                        name.schema(),
+                        name.table())
+                .contains("SYSTEM VERSIONED");
+    }
+
     TableRules rules(TableName name) {
         return scope.rules(name);
     }

@@ -36,6 +36,8 @@ final class History {
         }
         if (ours != null && theirs != null && !theirs.contains(ours))
             throw foreign(checkpoint, "it has only '" + theirs + "'");
+        if (theirs != null && !checkpoint.unfinishedGtid().stream().allMatch(theirs::contains))
+            throw lacksUnfinished(checkpoint);
         if (!sameServer && (ours == null || ours.count() == 0))
             throw foreign(checkpoint, "that is a place in the binlog of " + checkpoint.server());
         BinlogPosition.Witness witness = checkpoint.witness();
@@ -51,6 +53,11 @@ final class History {
             throw Gap.halt("%s has purged changes after the checkpoint %s: its binlog begins after %s."
                     .formatted(database, checkpoint, oldest));
         }
+    }
+
+    static Fault lacksUnfinished(BinlogPosition checkpoint) {
+        return Gap.halt("The server lacks transaction %s, of which a part was published."
+                .formatted(checkpoint.unfinishedGtid().orElseThrow()));
     }
 
     private boolean isPurged(Place place) {

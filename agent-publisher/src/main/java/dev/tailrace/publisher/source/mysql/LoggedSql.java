@@ -148,7 +148,8 @@ record LoggedSql(Meaning meaning, List<TableName> tables, String subject, Set<St
         var tables = new ArrayList<>(List.of(words.table()));
         while (!words.atEnd()) {
             if (words.accept("TRUNCATE", "DROP", "EXCHANGE", "CONVERT", "IMPORT")) {
-                movesRows |= words.accept("PARTITION", "TABLESPACE");
+                movesRows |= words.accept("PARTITION", "TABLESPACE")
+                        || (words.accept("SYSTEM") && words.accept("VERSIONING"));
             } else if (words.accept("TABLE") || (words.accept("RENAME") && !words.accept("COLUMN", "INDEX", "KEY"))) {
                 words.accept("TO", "AS", "=");
                 tables.add(words.table());

@@ -72,6 +72,8 @@ final class LoggedTable {
         List<SqlColumn> columns = metadata.columns();
         // MariaDB logs a sequence as if it were a table.
         if (catalog.isMariaDb() && columns.get(0).name().equals(SEQUENCE_COLUMN)) return null;
+        // The survey reports such a table, and has it loaded once it is plain again.
+        if (catalog.isVersioned(map.name(), columns)) return null;
         return catalog.relation(map.name(), columns, metadata.key());
     }
 }

@@ -29,6 +29,7 @@ class LoggedSqlTest {
             RENAME TABLE t NOWAIT TO old, o.fresh TO t                  | REPLACE [db.t, db.old, o.fresh, db.t]
             rename /* gh-ost */ table t to _t_del, `db`.`_t_gho` to t   | REPLACE [db._t_del, db._t_gho]
             RENAME TABLE t TO _t_new, _t_old TO t                       | REPLACE [db.t, db._t_new, db._t_old, db.t]
+            ALTER TABLE t DROP SYSTEM VERSIONING                        | REPLACE [db.t]
             RENAME USER a TO b                                          | OTHER []
             CREATE TEMPORARY TABLE t (n int)                            | OTHER []
             CREATE TABLE o.t (`select` int) SELECT f(1)                 | WRITE [o.t]
