@@ -9,11 +9,19 @@ const ACTIONS = {
   start: { verb: 'Start' },
   stop: {
     verb: 'Stop',
-    consequence: 'It stays down until someone starts it. While a publisher is down, its database keeps the log for it.',
+    consequence:
+      'It stays down until someone starts it, on every host if it is clustered.' +
+      ' While a publisher is down, its database keeps the log for it.',
   },
   restart: { verb: 'Restart', consequence: 'It is stopped, and started by the config as last reloaded.' },
-  refresh: { verb: 'Refresh', consequence: 'Every row is read from the source and published again, beside the stream.' },
-  'cancel-refresh': { verb: 'Cancel the refresh of', consequence: 'Rows that it has not reached are not published again.' },
+  refresh: {
+    verb: 'Refresh',
+    consequence: 'Every row is read from the source and published again, beside the stream.',
+  },
+  'cancel-refresh': {
+    verb: 'Cancel the refresh of',
+    consequence: 'Rows that it has not reached are not published again.',
+  },
 };
 
 const dialog = /** @type {HTMLDialogElement} */ (byId('confirm'));
@@ -39,7 +47,10 @@ export function openActions(opened) {
   report('', 'idle');
 }
 
-/** Buttons are not disabled outright, as that would take the focus from them. @param {Agent} agent @param {boolean} publishing */
+/**
+ * Buttons are not disabled outright, as that would take the focus from them.
+ * @param {Agent} agent @param {boolean} publishing
+ */
 export function offerActions(agent, publishing) {
   const up = agent.state === 'STARTING' || agent.state === 'RUNNING';
   const refreshing = agent.tables.some(table => table.load && table.load.kind !== 'snapshot');
@@ -82,7 +93,9 @@ function confirmed(deed, consequence, verb) {
   write(byId('go-ahead'), verb.includes(' ') ? 'Yes' : verb);
   dialog.returnValue = '';
   dialog.showModal();
-  return new Promise(resolve => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'), { once: true }));
+  return new Promise(resolve =>
+    dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'), { once: true }),
+  );
 }
 
 /** @param {string} message @param {string} tone */

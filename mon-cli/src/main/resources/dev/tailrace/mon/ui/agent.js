@@ -2,6 +2,7 @@
 
 /** @import { Agent, Picture, Place } from './api.js' */
 import { offerActions, openActions } from './actions.js';
+import { linkTo } from './api.js';
 import { chart, LAG, RATE } from './chart.js';
 import { all, byId, field, set, termList, write } from './dom.js';
 import { capitalised, count, size, time, toneOf } from './format.js';
@@ -59,6 +60,7 @@ export function showAgent(picture) {
   byId('agent-gauges').hidden = picture.history.length === 0 && !(agent && isPublishing(agent));
   drawRate(picture.history, picture.now);
   drawLag(picture.history, picture.now);
+  linkToActive(picture, agent);
   if (!agent) {
     showState(host?.problem ? host.contact : 'UNKNOWN', 'bad', '');
     showTrouble([['Cause', host?.problem || 'There is no such agent, or your key may not see it.']]);
@@ -67,7 +69,7 @@ export function showAgent(picture) {
   }
 
   const troubled = agent.state === 'FAILED' || agent.state === 'BACKOFF';
-  const gist = [agent.comment, troubled ? null : agent.activity ?? agent.reason];
+  const gist = [agent.comment, troubled ? null : (agent.activity ?? agent.reason)];
   showState(agent.state, toneOf(agent), gist.filter(Boolean).join(' · '));
   showTrouble([
     ['Cause', troubled ? agent.reason : null],
@@ -84,7 +86,24 @@ export function showAgent(picture) {
   showTables(agent.tables, picture.table_rates, isPublishing(agent));
 }
 
-/** Only a running tailpub tells its activity. @param {Agent} agent */
+/**
+ * A cluster has its own names for hosts, so the active one is known by what it reports.
+ * @param {Picture} picture @param {Agent} [agent]
+ */
+function linkToActive(picture, agent) {
+  const isTwin = (/** @type {Agent} */ other) =>
+    other.name === agent?.name && other.active_host === agent.active_host && other.state !== 'STANDBY';
+  const active =
+    agent?.state === 'STANDBY' && agent.active_host && picture.hosts.find(host => host.agents.some(isTwin));
+  const link = byId('active-twin');
+  link.hidden = !active;
+  if (active) set(write(link, `See it on ${active.name}`), 'href', linkTo({ host: active.name, agent: place.agent }));
+}
+
+/**
+ * Only a running tailpub tells its activity.
+ * @param {Agent} agent
+ */
 function isPublishing(agent) {
   return agent.activity !== null;
 }
@@ -107,7 +126,8 @@ function facts(agent) {
     ['Pid', agent.pid],
     ['Restarts', count(agent.restarts)],
     ['Last exit status', agent.exit_status],
-    ['Version', agent.version && agent.version + (agent.outdated ? ' (outdated)' : '')],
+    ['Version', agent.version],
+    ['Active host', agent.active_host],
     ['Position', agent.position],
     ['Retained log', agent.retained_log_bytes === null ? null : size(agent.retained_log_bytes)],
     ['Behind by', behind],

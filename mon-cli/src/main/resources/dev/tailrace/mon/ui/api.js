@@ -8,7 +8,7 @@
  *   load: ?Load, schema_change: ?string}} Table
  * @typedef {{name: string, type: string, state: string, reason: string, health: 'GREEN'|'YELLOW'|'RED', pid: ?number,
  *   restarts: number, since: string, exit_status: ?number, last_error: ?string, repair: ?string, concerns: string[],
- *   flags: string[], comment: ?string, activity: ?string, version: ?string, outdated: boolean, position: ?string,
+ *   flags: string[], comment: ?string, activity: ?string, version: ?string, active_host: ?string, position: ?string,
  *   lag_bytes: ?number, lag_millis: ?number, retained_log_bytes: ?number, tables: Table[], rate: ?number,
  *   recent_rates: number[], loaded: ?number}} Agent
  * @typedef {{name: string, contact: string, problem: string, agents: Agent[]}} Host
@@ -30,7 +30,10 @@ export function explain(error) {
   return error instanceof Error && !(error instanceof TypeError) ? error.message : 'tailmon ui does not answer.';
 }
 
-/** The address of an agent's view. @param {Place} place */
+/**
+ * The address of an agent's view.
+ * @param {Place} place
+ */
 export function linkTo(place) {
   return `#${new URLSearchParams(place)}`;
 }

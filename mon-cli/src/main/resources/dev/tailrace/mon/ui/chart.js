@@ -16,10 +16,17 @@ const MARGIN = { top: 10, right: 4, bottom: 20, left: 46 };
 const SPANS_MILLIS = [1, 2, 5, 10, 15].map(minutes => minutes * 60_000);
 /** Samples come each second, so a longer wait means that nothing was measured. */
 const GAP_MILLIS = 3500;
-const LAG_CEILINGS_MILLIS = [0.1, 0.4, 1, 2, 4, 10, 20, 40, 60, 120, 240, 600, 1200, 2400, 3600].map(seconds => seconds * 1000);
+const LAG_CEILINGS_MILLIS = [0.1, 0.4, 1, 2, 4, 10, 20, 40, 60, 120, 240, 600, 1200, 2400, 3600].map(
+  seconds => seconds * 1000,
+);
 
 /** @type {Measure} */
-export const RATE = { of: sample => sample.rate, figure: rate, label: compact, ceiling: peak => roundUp(Math.max(10, peak)) };
+export const RATE = {
+  of: sample => sample.rate,
+  figure: rate,
+  label: compact,
+  ceiling: peak => roundUp(Math.max(10, peak)),
+};
 
 /** @type {Measure} */
 export const LAG = {
@@ -51,25 +58,28 @@ export function chart(card, measure) {
     const span = SPANS_MILLIS.find(millis => millis >= age) ?? age;
     const peak = Math.max(0, ...history.map(measure.of));
     const ceiling = measure.ceiling(peak);
-    const xOf = (/** @type {number} */ ago) => right - (right - MARGIN.left) * ago / span;
-    const yOf = (/** @type {number} */ value) => bottom - (bottom - MARGIN.top) * value / ceiling;
+    const xOf = (/** @type {number} */ ago) => right - ((right - MARGIN.left) * ago) / span;
+    const yOf = (/** @type {number} */ value) => bottom - ((bottom - MARGIN.top) * value) / ceiling;
 
     svg.replaceChildren();
     for (const value of [0, ceiling / 2, ceiling]) {
       svg.append(
         shape('path', { class: 'grid', d: `M${MARGIN.left} ${yOf(value)}H${right}` }),
-        label(value ? measure.label(value) : '0', MARGIN.left - 8, yOf(value) + 4, 'end'));
+        label(value ? measure.label(value) : '0', MARGIN.left - 8, yOf(value) + 4, 'end'),
+      );
     }
     svg.append(
       label(`${time(span)} ago`, MARGIN.left, HEIGHT - 3, 'start'),
       label(time(span / 2), xOf(span / 2), HEIGHT - 3, 'middle'),
-      label('now', right, HEIGHT - 3, 'end'));
+      label('now', right, HEIGHT - 3, 'end'),
+    );
     const points = history.map(sample => ({ sample, x: xOf(now - sample.at), y: yOf(measure.of(sample)) }));
     for (const run of unbrokenRuns(points)) {
       const d = line(run);
       svg.append(
         shape('path', { class: 'area', d: `${d}V${bottom}H${run[0].x}Z` }),
-        shape('path', { class: 'curve', d }));
+        shape('path', { class: 'curve', d }),
+      );
     }
 
     const pointed = pointerX === null ? undefined : nearest(points, pointerX);
@@ -102,7 +112,7 @@ export function sparkline() {
   /** @param {number[]} rates */
   function update(rates) {
     const peak = Math.max(1, ...rates);
-    const points = rates.map((value, i) => ({ x: 72 * i / (rates.length - 1), y: 18 - 16 * value / peak }));
+    const points = rates.map((value, i) => ({ x: (72 * i) / (rates.length - 1), y: 18 - (16 * value) / peak }));
     set(area, 'd', rates.length < 2 ? '' : `${line(points)}V19H0Z`);
     set(curve, 'd', rates.length < 2 ? '' : line(points));
   }
@@ -135,7 +145,10 @@ function label(text, x, y, anchor) {
   return write(shape('text', { x, y, 'text-anchor': anchor }), text);
 }
 
-/** To a number whose half is round too. @param {number} value */
+/**
+ * To a number whose half is round too.
+ * @param {number} value
+ */
 function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * ([1, 2, 3, 4, 6, 8].find(step => step * power >= value) ?? 10);

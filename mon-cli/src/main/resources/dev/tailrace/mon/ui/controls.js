@@ -6,9 +6,14 @@ const keysDialog = /** @type {HTMLDialogElement} */ (byId('keys'));
 
 /** @type {Record<string, () => void>} */
 const ANYWHERE = {
-  '/': () => all('input').find(input => input.checkVisibility())?.focus(),
+  '/': () =>
+    all('input')
+      .find(input => input.checkVisibility())
+      ?.focus(),
   '?': () => keysDialog.showModal(),
-  Escape: () => { location.hash = ''; },
+  Escape: () => {
+    location.hash = '';
+  },
 };
 /** @type {Record<string, number>} */
 const STEPS = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };

@@ -38,14 +38,20 @@ export function printable(text) {
   return text.replace(UNPRINTABLE, mark => `\\u${mark.codePointAt(0)?.toString(16).padStart(4, '0')}`);
 }
 
-/** Unchanged text is left alone, so that a selection survives. @template {Node} T @param {T} node @param {string} text */
+/**
+ * Unchanged text is left alone, so that a selection survives.
+ * @template {Node} T @param {T} node @param {string} text
+ */
 export function write(node, text) {
   const shown = printable(text);
   if (node.textContent !== shown) node.textContent = shown;
   return node;
 }
 
-/** For text that a narrow column may cut short. @param {Element} node @param {string} text */
+/**
+ * For text that a narrow column may cut short.
+ * @param {Element} node @param {string} text
+ */
 export function writeWithTip(node, text) {
   set(write(node, text), 'title', printable(text));
 }
@@ -55,10 +61,16 @@ export function set(node, attribute, value) {
   if (node.getAttribute(attribute) !== String(value)) node.setAttribute(attribute, String(value));
 }
 
-/** Whether the text holds every word of the filter. @param {string} filter @param {string} text */
+/**
+ * Whether the text holds every word of the filter.
+ * @param {string} filter @param {string} text
+ */
 export function matches(filter, text) {
   const lower = text.toLowerCase();
-  return filter.toLowerCase().split(/\s+/).every(word => lower.includes(word));
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every(word => lower.includes(word));
 }
 
 /**
@@ -98,11 +110,15 @@ export function keyedList(parent, keyOf, create) {
  * @returns {(terms: Term[]) => void}
  */
 export function termList(parent) {
-  const show = keyedList(parent, (/** @type {Term} */ [label]) => label, ([label, , tone]) => {
-    const value = element('dd');
-    const node = element('div', '', write(element('dt', tone && 'marked'), label), value);
-    if (tone) set(node, 'data-tone', tone);
-    return { node, update: term => write(value, String(term[1])) };
-  });
+  const show = keyedList(
+    parent,
+    (/** @type {Term} */ [label]) => label,
+    ([label, , tone]) => {
+      const value = element('dd');
+      const node = element('div', '', write(element('dt', tone && 'marked'), label), value);
+      if (tone) set(node, 'data-tone', tone);
+      return { node, update: term => write(value, String(term[1])) };
+    },
+  );
   return terms => show(terms.filter(([, value]) => value !== null && value !== ''));
 }

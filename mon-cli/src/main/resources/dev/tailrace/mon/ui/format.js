@@ -7,9 +7,19 @@ const SHORT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignific
 const TENTHS = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
 
 /** @type {[number, string][]} */
-const TIME_UNITS = [[86_400_000, 'd'], [3_600_000, 'h'], [60_000, 'min'], [1000, 's']];
+const TIME_UNITS = [
+  [86_400_000, 'd'],
+  [3_600_000, 'h'],
+  [60_000, 'min'],
+  [1000, 's'],
+];
 /** @type {[number, string][]} */
-const SIZE_UNITS = [[2 ** 40, 'TB'], [2 ** 30, 'GB'], [2 ** 20, 'MB'], [2 ** 10, 'kB']];
+const SIZE_UNITS = [
+  [2 ** 40, 'TB'],
+  [2 ** 30, 'GB'],
+  [2 ** 20, 'MB'],
+  [2 ** 10, 'kB'],
+];
 
 export const count = WHOLE.format;
 export const compact = SHORT.format;
@@ -29,10 +39,16 @@ export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 
 /** @param {string} word */
 export const capitalised = word => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
 
-/** Green is kept for what is at work. @param {Agent} agent */
+/**
+ * Green is kept for what is at work.
+ * @param {Agent} agent
+ */
 export function toneOf(agent) {
   return { GREEN: agent.state === 'RUNNING' ? 'good' : 'idle', YELLOW: 'warn', RED: 'bad' }[agent.health];
 }
+
+/** @param {Agent} agent */
+export const isOutdated = agent => agent.flags.some(flag => flag.startsWith('outdated'));
 
 /** @param {Host} host */
 export function toneOfHost(host) {

@@ -17,7 +17,10 @@ filter.addEventListener('input', () => {
   pane.scrollTop = pane.scrollHeight;
 });
 
-/** Follows until the signal, or until the daemon refuses. @param {Place} place @param {AbortSignal} signal */
+/**
+ * Follows until the signal, or until the daemon refuses.
+ * @param {Place} place @param {AbortSignal} signal
+ */
 export async function followLogs(place, signal) {
   pane.replaceChildren();
   while (!signal.aborted) {
@@ -50,7 +53,10 @@ async function* batches(response) {
   }
 }
 
-/** Keeps to the end, unless the reader has scrolled away from it. @param {string[]} lines */
+/**
+ * Keeps to the end, unless the reader has scrolled away from it.
+ * @param {string[]} lines
+ */
 function append(lines) {
   const atEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 30;
   pane.append(...lines.slice(-MAX_LINES).map(logLine));

@@ -21,7 +21,7 @@ navigate();
 
 async function navigate() {
   viewing.abort();
-  const { signal } = viewing = new AbortController();
+  const { signal } = (viewing = new AbortController());
   const cameFrom = linkTo(place);
   const named = new URLSearchParams(location.hash.slice(1));
   place = { host: named.get('host') ?? '', agent: named.get('agent') ?? '' };
@@ -37,7 +37,10 @@ async function navigate() {
     else showVerdict('No news', 'idle');
     if (picture && !arrived) {
       arrived = true;
-      (place.agent ? byId('agent-name') : all('#agent-rows a').find(link => link.getAttribute('href') === cameFrom))?.focus();
+      (place.agent
+        ? byId('agent-name')
+        : all('#agent-rows a').find(link => link.getAttribute('href') === cameFrom)
+      )?.focus();
     }
     await new Promise(resolve => setTimeout(resolve, INTERVAL_MILLIS));
   }
@@ -46,7 +49,9 @@ async function navigate() {
 /** @param {AbortSignal} signal @returns {Promise<?Picture>} */
 async function fetchPicture(signal) {
   try {
-    return await (await ask('board', place, { signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)]) })).json();
+    return await (
+      await ask('board', place, { signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)]) })
+    ).json();
   } catch {
     return null;
   }

@@ -4,7 +4,7 @@
 import { linkTo } from './api.js';
 import { chart, LAG, RATE, sparkline } from './chart.js';
 import { all, byId, element, field, keyedList, matches, set, termList, write, writeWithTip } from './dom.js';
-import { capitalised, count, plural, rate, time, toneOf, toneOfHost } from './format.js';
+import { capitalised, count, isOutdated, plural, rate, time, toneOf, toneOfHost } from './format.js';
 
 /** @typedef {{host: string, agent: Agent}} Row */
 
@@ -62,7 +62,8 @@ function list() {
     .flatMap(host => host.agents.map(agent => ({ host: host.name, agent })))
     .filter(({ agent }) => !onlyUnwell || agent.health !== 'GREEN')
     .filter(({ host, agent }) =>
-      matches(filter.value, [agent.name, host, agent.type, agent.state, gist(agent), version(agent)].join(' ')))
+      matches(filter.value, [agent.name, host, agent.type, agent.state, gist(agent), agent.version].join(' ')),
+    )
     .sort((a, b) => urgency(a) - urgency(b) || BY_NAME.compare(a.agent.name, b.agent.name));
   showSilent(silent);
   showRows(rows.slice(0, MAX_ROWS));
@@ -71,7 +72,8 @@ function list() {
 
 /** @param {number} agents @param {number} silentHosts */
 function note(agents, silentHosts) {
-  if (agents > MAX_ROWS) return `These are the first ${count(MAX_ROWS)} of ${count(agents)}. The filter finds the rest.`;
+  if (agents > MAX_ROWS)
+    return `These are the first ${count(MAX_ROWS)} of ${count(agents)}. The filter finds the rest.`;
   if (agents + silentHosts > 0) return '';
   if (filter.value) return 'No agent matches.';
   return onlyUnwell ? 'Nothing needs attention.' : 'There are no agents that your key may see.';
@@ -85,11 +87,6 @@ function urgency(row) {
 /** @param {Agent} agent */
 function gist(agent) {
   return [agent.activity ?? agent.reason, ...agent.concerns.slice(0, 1), ...agent.flags].filter(Boolean).join(' · ');
-}
-
-/** @param {Agent} agent */
-function version(agent) {
-  return `${agent.version ?? ''}${agent.outdated ? ' outdated' : ''}`;
 }
 
 /** @param {Host} host */
@@ -135,9 +132,18 @@ function agentRow({ host, agent: { name } }) {
   set(progress, 'aria-label', 'Rows loaded');
   const trend = sparkline();
   const [words, speed] = [element('td', 'gist muted', progress, activity), element('td', 'number', trend.node, rows)];
-  const node = element('tr', '',
-    element('td', '', link), place, element('td', '', state), words, speed, lag, restarts,
-    element('td', 'version muted', release));
+  const node = element(
+    'tr',
+    '',
+    element('td', '', link),
+    place,
+    element('td', '', state),
+    words,
+    speed,
+    lag,
+    restarts,
+    element('td', 'version muted', release),
+  );
   node.addEventListener('click', event => {
     if (event.target !== link && getSelection()?.isCollapsed) link.click();
   });
@@ -156,8 +162,8 @@ function agentRow({ host, agent: { name } }) {
     write(rows, agent.rate === null ? '' : rate(agent.rate));
     write(lag, agent.lag_millis === null ? '' : time(agent.lag_millis));
     write(restarts, count(agent.restarts)).classList.toggle('muted', agent.restarts === 0);
-    writeWithTip(release, version(agent));
-    release.classList.toggle('outdated', Boolean(agent.outdated));
+    writeWithTip(release, agent.version ?? '');
+    release.classList.toggle('outdated', isOutdated(agent));
   }
   return { node, update };
 }

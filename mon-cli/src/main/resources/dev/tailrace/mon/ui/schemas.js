@@ -58,7 +58,11 @@ function fieldRows(schema, depth) {
 /** @param {Schema} schema @returns {string} */
 function typeName(schema) {
   if (typeof schema === 'string') return schema.slice(schema.lastIndexOf('.') + 1);
-  if (Array.isArray(schema)) return schema.map(typeName).sort((a, b) => Number(a === 'null') - Number(b === 'null')).join(' or ');
+  if (Array.isArray(schema))
+    return schema
+      .map(typeName)
+      .sort((a, b) => Number(a === 'null') - Number(b === 'null'))
+      .join(' or ');
   if (schema.logicalType === 'decimal') return `decimal(${schema.precision}, ${schema.scale ?? 0})`;
   const inner = schema.items ?? schema.values;
   if (inner) return `${schema.type} of ${typeName(inner)}`;

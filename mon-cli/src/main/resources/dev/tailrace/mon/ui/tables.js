@@ -41,7 +41,8 @@ function note(found) {
 /** @param {Load} load */
 function describe({ kind, step, rows, estimated_rows: total, seconds_left: left }) {
   if (rows === 0) return `${capitalised(kind)}, ${step}`;
-  const share = total !== null && total > rows ? `${Math.floor(100 * rows / total)}% of about ${count(total)}` : count(rows);
+  const share =
+    total !== null && total > rows ? `${Math.floor((100 * rows) / total)}% of about ${count(total)}` : count(rows);
   return `${capitalised(kind)}, ${step}: ${share} rows${left === null ? '' : `, ${time(Math.max(1, left) * 1000)} left`}`;
 }
 
@@ -55,9 +56,14 @@ function tableRow({ name }) {
   const refresh = write(element('button'), 'Refresh');
   set(refresh, 'aria-label', `Refresh ${printable(name)}`);
   refresh.addEventListener('click', () => act('refresh', name));
-  const node = element('tr', '',
-    element('td', '', title, topic, change), ...numbers, element('td', 'load', progress, step),
-    element('td', 'number', refresh));
+  const node = element(
+    'tr',
+    '',
+    element('td', '', title, topic, change),
+    ...numbers,
+    element('td', 'load', progress, step),
+    element('td', 'number', refresh),
+  );
   /** @param {Table} table */
   function update({ load, ...table }) {
     writeWithTip(topic, table.topic);

@@ -86,10 +86,10 @@ class DashboardTest {
         rig.database()
                 .execute(
                         "CREATE TABLE " + table + " (id int PRIMARY KEY, price numeric(10,2), note text)",
-                        "INSERT INTO " + table + " SELECT generate_series(1, 50000)",
+                        "INSERT INTO " + table + " SELECT generate_series(1, 30000)",
                         "ANALYZE");
         site = new Site(rig.programs());
-        site.daemon.addPublisher(rig.config().set("source", "snapshot_rate", "1000"));
+        site.daemon.addPublisher(rig.config().set("source", "snapshot_rate", "200"));
         site.writeProgram("talk.sh", "printf '%s\\033[31m\\n' '" + MARKUP + "'; exec sleep 600");
         site.daemon.addAgent(MARKUP, "program=./talk.sh", "comment=" + MARKUP, "auto_start=yes");
         for (int i = 1; i <= 498; i++) site.daemon.addAgent("job" + i, "program=/bin/true");
@@ -118,7 +118,7 @@ class DashboardTest {
     }
 
     private void hostileTextStaysTextAndKeysAloneStopAnAgent() {
-        browser.press("/onerror" + ENTER + ENTER);
+        browser.press("/onerror program" + ENTER + ENTER);
         browser.await("#agent-gist", MARKUP);
         browser.await("#log-lines div", MARKUP + "\\u001b[31m");
         browser.await("#agent-state", "Running");
@@ -138,9 +138,10 @@ class DashboardTest {
         browser.await("#agent-rows tr:has(progress:not([hidden]))", rig.config().name());
         browser.press(rig.config().name() + ENTER + ENTER);
         browser.await("#table-rows strong", MARKUP);
-        browser.await("#table-rows .load", "of about 50,000");
+        browser.await("#table-rows .load", "of about 30,000");
         Wait.until("a rate", () -> browser.texts("#agent-rate .figure").get(0).matches("[1-9].*"));
-        assertThat(browser.texts("#agent-rate .curve, #agent-lag .curve")).hasSize(2);
+        assertThat(browser.texts("#agent-rate .curve")).isNotEmpty();
+        assertThat(browser.texts("#agent-lag .curve")).isNotEmpty();
         rig.database().execute("DELETE FROM " + table + " WHERE id <= 7");
         Wait.until("the deletes", () -> browser.texts("#table-rows td").get(4).equals("7"));
 
