@@ -10,7 +10,11 @@
 
   <artifactId>tailrace-distribution</artifactId>
   <packaging>pom</packaging>
-  <description>The installable tree, target/tailrace/</description>
+  <description>The installable tree, target/tailrace/, and with -Ppackages the tarball and the Debian package</description>
+
+  <properties>
+    <output>${project.basedir}/../target</output>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -35,6 +39,11 @@
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.8.0</version>
+        <configuration>
+          <outputDirectory>${output}</outputDirectory>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
         <executions>
           <execution>
             <phase>package</phase>
@@ -43,16 +52,114 @@
             </goals>
             <configuration>
               <descriptors>
-                <descriptor>tree.xml</descriptor>
+                <descriptor>folder.xml</descriptor>
               </descriptors>
-              <outputDirectory>${project.basedir}/../target</outputDirectory>
               <finalName>tailrace</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>tarball</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>tarball.xml</descriptor>
+                  </descriptors>
+                  <finalName>tailrace-${project.version}</finalName>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.15</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+                <configuration>
+                  <deb>${output}/tailrace_${project.version}_all.deb</deb>
+                  <controlDir>${project.basedir}/deb/control</controlDir>
+                  <skipPOMs>false</skipPOMs>
+                  <attach>false</attach>
+                  <dataSet>
+                    <data>
+                      <type>archive</type>
+                      <src>${output}/tailrace-${project.version}.tar.gz</src>
+                      <mapper>
+                        <type>perm</type>
+                        <strip>1</strip>
+                        <prefix>/usr/share/tailrace</prefix>
+                      </mapper>
+                    </data>
+                    <data>
+                      <type>file</type>
+                      <src>${project.basedir}/../scripts/tailraced.service</src>
+                      <dst>/lib/systemd/system/tailraced.service</dst>
+                    </data>
+                    <data>
+                      <type>file</type>
+                      <src>${project.basedir}/deb/agents.cfg</src>
+                      <dst>/etc/tailrace/agents.cfg</dst>
+                      <conffile>true</conffile>
+                    </data>
+                    <data>
+                      <type>file</type>
+                      <src>${project.basedir}/deb/default</src>
+                      <dst>/etc/default/tailraced</dst>
+                      <conffile>true</conffile>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/bin/tailraced</linkName>
+                      <linkTarget>/opt/tailrace/bin/tailraced</linkTarget>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/bin/tailmon</linkName>
+                      <linkTarget>/opt/tailrace/bin/tailmon</linkTarget>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/bin/tailpub</linkName>
+                      <linkTarget>/opt/tailrace/bin/tailpub</linkTarget>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/bin/tailrace-release</linkName>
+                      <linkTarget>/opt/tailrace/bin/tailrace-release</linkTarget>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/share/doc/tailrace</linkName>
+                      <linkTarget>../tailrace/docs</linkTarget>
+                    </data>
+                  </dataSet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,12 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
-  <id>tree</id>
-  <formats>
-    <format>dir</format>
-  </formats>
-  <includeBaseDirectory>false</includeBaseDirectory>
-
+<!-- What a release holds. The packages are made from this list, and so carry nothing that lingers in target/tailrace/. -->
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0 https://maven.apache.org/xsd/assembly-component-2.2.0.xsd">
   <fileSets>
     <fileSet>
       <directory>../scripts/launchers</directory>
@@ -18,17 +13,18 @@
     </fileSet>
     <fileSet>
       <directory>..</directory>
-      <outputDirectory>.</outputDirectory>
+      <outputDirectory/>
       <includes>
         <include>*.sample</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
+        <include>samples/**</include>
       </includes>
     </fileSet>
     <fileSet>
       <directory>../scripts</directory>
-      <outputDirectory>.</outputDirectory>
+      <outputDirectory/>
       <includes>
         <include>*.service</include>
       </includes>
@@ -36,6 +32,11 @@
   </fileSets>
 
   <files>
+    <file>
+      <source>VERSION</source>
+      <outputDirectory/>
+      <filtered>true</filtered>
+    </file>
     <file>
       <source>../scripts/launchers/launch.sh</source>
       <outputDirectory>lib</outputDirectory>
@@ -53,4 +54,4 @@
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
   </dependencySets>
-</assembly>
+</component>

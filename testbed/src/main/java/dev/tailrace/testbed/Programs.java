@@ -32,6 +32,12 @@ public final class Programs implements AutoCloseable {
         return this;
     }
 
+    /** The version of what is installed. */
+    public static String version() {
+        return Unchecked.get(() -> Files.readString(INSTALLATION.resolve("VERSION")))
+                .strip();
+    }
+
     public Path folder() {
         return scratch.folder();
     }

@@ -5,6 +5,7 @@ public enum Signal {
     HUP,
     INT,
     QUIT,
+    USR1,
     TERM,
     KILL,
     STOP,

@@ -2,7 +2,6 @@ package dev.tailrace.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.control.Version;
 import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.Programs;
 import java.io.IOException;
@@ -37,7 +36,7 @@ class LauncherTest {
         rig.programs().setEnvironment("TAILRACE_JAVA_OPTS", "-Xmx32m -Xmn64m");
         Child tailmon = rig.programs().run("tailmon", "--version").succeeded();
         assertThat(tailmon.err()).contains("warning");
-        assertThat(tailmon.out()).contains(Version.CURRENT).hasLineCount(1);
+        assertThat(tailmon.out()).contains(Programs.version()).hasLineCount(1);
     }
 
     @Test
@@ -52,7 +51,7 @@ class LauncherTest {
     @CsvSource({"daemon, kafka-clients", "mon-cli, netty", "publisher, netty"})
     void eachProgramFindsItsOwnLibrariesAndNoOthers(String module, String foreign) throws IOException {
         Path lib = Programs.INSTALLATION.resolve("lib");
-        try (var jar = new JarFile(lib.resolve("tailrace-" + module + "-" + Version.CURRENT + ".jar")
+        try (var jar = new JarFile(lib.resolve("tailrace-" + module + "-" + Programs.version() + ".jar")
                 .toFile())) {
             List<String> libraries = List.of(
                     jar.getManifest().getMainAttributes().getValue("Class-Path").split(" "));
