@@ -45,5 +45,11 @@
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <!-- Keeps it off the class path of tailmon. -->
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

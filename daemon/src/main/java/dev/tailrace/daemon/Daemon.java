@@ -11,17 +11,21 @@ import dev.tailrace.control.metrics.MetricsServer;
 import dev.tailrace.control.text.Terminal;
 import dev.tailrace.control.text.Text;
 import dev.tailrace.daemon.access.Access;
+import dev.tailrace.daemon.config.ClusterSettings;
 import dev.tailrace.daemon.config.Configuration;
 import dev.tailrace.daemon.config.DaemonSettings;
 import dev.tailrace.daemon.server.Audit;
 import dev.tailrace.daemon.server.Commands;
 import dev.tailrace.daemon.server.Dispatcher;
 import dev.tailrace.daemon.server.Server;
+import dev.tailrace.daemon.supervisor.LastStateDirectory;
 import dev.tailrace.daemon.supervisor.StateDirectory;
 import dev.tailrace.daemon.supervisor.Supervisor;
 import java.io.IOException;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,12 +42,13 @@ final class Daemon implements Commands.Lifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final Duration LAST_REPLIES = Duration.ofSeconds(2);
     private static final String MOVING_STATE =
-            "Shut down without --keep-agents, and move the folder to keep its stops and halts.";
+            "The change to state_directory waits until no agent runs. Shut down without --keep-agents, and move the folder to keep its stops and halts.";
 
     private final Path directory;
     private final DaemonSettings.Fixed inFile;
     private final DaemonSettings.Fixed inForce;
     private final Identity identity;
+    private final LastStateDirectory lastState;
     private final StateDirectory state;
     private final Supervisor supervisor;
     private final Audit audit;
@@ -52,6 +58,7 @@ final class Daemon implements Commands.Lifecycle {
 
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private Access access;
+    private String address = "";
 
     private Daemon(Path directory, Configuration configuration, DaemonSettings.Fixed inForce) throws IOException {
         this.directory = directory;
@@ -59,7 +66,8 @@ final class Daemon implements Commands.Lifecycle {
         inFile = configuration.settings().fixed();
         access = configuration.access();
         identity = Identity.read(inForce.identity());
-        state = new StateDirectory(inForce.stateDirectory());
+        lastState = new LastStateDirectory(directory);
+        state = lastState.takeOr(inForce.stateDirectory());
         supervisor = new Supervisor(state, Clock.systemUTC());
         audit = new Audit(inForce.auditFile());
         dispatcher = new Dispatcher(identity.publicKey(), access, audit, new Commands(supervisor, this));
@@ -91,11 +99,13 @@ final class Daemon implements Commands.Lifecycle {
         Signals.on("USR1", this::makeWayOnSignal);
         Signals.on("HUP", this::reloadOnSignal);
         synchronized (this) {
-            supervisor.begin(configuration.agents());
+            this.address = nameOf(address, port);
+            supervisor.begin(configuration.agents(), clusterOf(configuration));
         }
         var server = new Server(socket, identity, dispatcher);
         if (metrics != null) metrics.serve(supervisor::readings);
         configuration.notes().forEach(note -> say("Note: " + note));
+        if (movesState(configuration.settings())) say("Note: " + MOVING_STATE);
         say("tailraced %s is listening on %s:%d with %d agents. Its key is %s, and its log is %s."
                 .formatted(
                         Version.CURRENT,
@@ -107,7 +117,10 @@ final class Daemon implements Commands.Lifecycle {
 
         boolean keepAgents = ending.join();
         LOG.info("Shutting down, and {} the agents.", keepAgents ? "keeping" : "stopping");
-        if (!keepAgents) supervisor.stopAll().join();
+        if (!keepAgents) {
+            supervisor.stopAll().join();
+            lastState.forget();
+        }
         server.stopListening();
         if (metrics != null) metrics.close();
         supervisor.close();
@@ -127,12 +140,12 @@ final class Daemon implements Commands.Lifecycle {
         var notes = new ArrayList<>(next.access().notes());
         notes.addAll(next.unlaunchable());
         if (movesState(next.settings())) {
-            notes.add("The change to state_directory waits for the next daemon. " + MOVING_STATE);
+            notes.add(MOVING_STATE);
         } else if (!next.settings().fixed().equals(inFile)) {
             notes.add("Changes to listen, service, metrics, identity and the daemon's own logs wait for its"
                     + " next start. tailmon shutdown --keep-agents spares the agents.");
         }
-        ReloadPlan agents = supervisor.reload(next.agents(), dryRun);
+        ReloadPlan agents = supervisor.reload(next.agents(), clusterOf(next), dryRun);
         List<String> rights = next.access().changesSince(access);
         var plan = new ReloadPlan(agents.added(), agents.changed(), agents.removed(), agents.flagged(), rights, notes);
         if (!dryRun) enforce(next.access(), plan);
@@ -154,11 +167,6 @@ final class Daemon implements Commands.Lifecycle {
 
     @Override
     public void shutDown(boolean keepAgents) {
-        if (keepAgents && movesState(Configuration.readSettings(directory))) {
-            throw Fault.halt(
-                    "state_directory has changed, so the next daemon would not find the agents and would start them again.",
-                    MOVING_STATE);
-        }
         ending.complete(keepAgents);
         if (ending.join() != keepAgents) {
             throw Fault.passing("The daemon is already shutting down the other way.", "Wait for its end.", null);
@@ -166,8 +174,21 @@ final class Daemon implements Commands.Lifecycle {
         released.join();
     }
 
+    private @Nullable ClusterSettings clusterOf(Configuration configuration) {
+        return configuration.cluster() == null ? null : configuration.cluster().orNamed(address);
+    }
+
+    /** What other hosts are told to call this daemon. A loopback address means nothing without its host. */
+    private static String nameOf(InetAddress address, int port) throws IOException {
+        String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        if (address.isAnyLocalAddress()) return host + ":" + port;
+        String literal =
+                address instanceof Inet6Address ? "[" + address.getHostAddress() + "]" : address.getHostAddress();
+        return literal + ":" + port + (address.isLoopbackAddress() ? "@" + host : "");
+    }
+
     private boolean movesState(DaemonSettings next) {
-        return !next.fixed().stateDirectory().equals(inForce.stateDirectory());
+        return !next.fixed().stateDirectory().toAbsolutePath().equals(state.path());
     }
 
     private void enforce(Access next, ReloadPlan plan) {

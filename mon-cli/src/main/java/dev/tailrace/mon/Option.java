@@ -25,7 +25,7 @@ enum Option {
     DRY_RUN("--dry-run", "", "Shows the plan and changes nothing."),
     KEEP_AGENTS("--keep-agents", "", "Leaves the agents running, for the next daemon to adopt."),
     TABLE("--table", "TABLE", "One table, as schema.table, rather than all."),
-    CANCEL("--cancel", "", "Cancels the refresh."),
+    CANCEL("--cancel", "", "Cancels it."),
     OUT("--out", "DIR", "Where a report's .avsc files go (the current folder)."),
     FORCE("--force", "", "Replaces the key that is there.");
 

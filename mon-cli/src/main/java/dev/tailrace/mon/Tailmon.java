@@ -71,6 +71,7 @@ public final class Tailmon {
             case SCHEMA -> schema();
             case ACKNOWLEDGE -> tell(Command.ACKNOWLEDGE);
             case RELOAD -> reload();
+            case DRAIN -> tell(words.has(Option.CANCEL) ? Command.CANCEL_DRAIN : Command.DRAIN);
             case SHUTDOWN -> tell(Command.SHUTDOWN);
             case WHOAMI -> whoami();
             case KEYGEN -> keygen();

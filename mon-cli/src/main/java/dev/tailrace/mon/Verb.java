@@ -71,6 +71,12 @@ enum Verb {
             OUT),
     ACKNOWLEDGE(Operands.AGENT, "Clears the record of the changes that --skip passed.", "shop"),
     RELOAD(Operands.HOST, "Rereads agents.cfg, acl.cfg and nacl_auth_keys.", "--dry-run|//db1", DRY_RUN),
+    DRAIN(
+            Operands.HOST,
+            "Hands its clustered agents to other hosts, and takes none until --cancel.",
+            "//db1|//db1 --cancel",
+            CANCEL,
+            TIMEOUT),
     SHUTDOWN(Operands.HOST, "Stops the agents and ends the daemon.", "|--keep-agents", KEEP_AGENTS),
     WHOAMI(Operands.HOST, "Tells the name and rights that a daemon gives you.", "//db1"),
     KEYGEN(Operands.NONE, "Makes your key pair.", "|--identity=deploy_key", FORCE),

@@ -83,6 +83,7 @@ final class Views {
     static List<List<Cell>> facts(AgentView agent) {
         var rows = new ArrayList<List<Cell>>();
         fact(rows, "Agent", agent.name() + " (" + agent.type() + ")");
+        fact(rows, "Active host", agent.activeHost());
         fact(rows, "Comment", agent.comment());
         fact(rows, "State", agent.state() + " since " + agent.since());
         fact(rows, "Reason", agent.reason());

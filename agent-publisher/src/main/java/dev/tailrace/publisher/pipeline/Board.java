@@ -182,7 +182,7 @@ final class Board {
     }
 
     private String activity(boolean blocked, long lagMillis) {
-        if (blocked) return "blocked on " + config.target().label();
+        if (blocked) return PublisherStatus.BLOCKED_ON + config.target().label();
         if (!started) return "starting";
         if (trouble != null) return "reconnecting";
         if (!committedLoads.isEmpty())

@@ -87,7 +87,7 @@ public final class Publisher {
             goal = null;
             return;
         }
-        if (fault.needsPerson() || !board.hasStarted()) throw fault;
+        if (fault.needsPerson() || !board.hasStarted() || startup.isDisplaced()) throw fault;
         board.disconnected(
                 fault.problem(), fault.problem().startsWith(config.target().label()));
         if (!fault.problem().equals(lastProblem)) LOG.warn("{} {} Reconnecting.", fault.problem(), fault.repair());

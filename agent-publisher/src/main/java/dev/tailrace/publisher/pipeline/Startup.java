@@ -27,6 +27,7 @@ public final class Startup {
     private final PublisherConfig config;
     private final RunOptions options;
     private final String owner = ProcessHandle.current().pid() + "-" + UUID.randomUUID();
+    private final Tenure tenure;
     private @Nullable Restart restart;
     private boolean confirmed;
     private boolean hasOwned;
@@ -36,6 +37,11 @@ public final class Startup {
         this.config = config;
         this.options = options;
         restart = options.restart();
+        tenure = new Tenure(config.name());
+    }
+
+    boolean isDisplaced() {
+        return tenure.isOver();
     }
 
     boolean hasOwned() {
@@ -63,8 +69,10 @@ public final class Startup {
         Finding.requireNoBlocker(config.tables().check(source, survey, firstStart));
         confirmOverride(source, peeked);
 
+        tenure.requireLease(target);
         var state = new State(target.takeOver(config.tables().topics(survey.names())));
         guard(state.checkpoint(), source, target);
+        tenure.requireLease(target);
         if (config.source().rangesShowKeys())
             state.withholdRanges(table -> config.tables().scope().rules(table).hidesAnything());
         String haltedAt = state.checkpoint().map(Checkpoint::haltedAt).orElse(null);
@@ -136,9 +144,7 @@ public final class Startup {
                 && target.fences()
                 && stored.isPresent()
                 && !stored.get().owner().equals(owner)) {
-            throw Fault.halt(
-                    "Another process (" + stored.get().owner() + ") has taken over as publisher " + config.name() + ".",
-                    "Run only one publisher under each name.");
+            throw tenure.lostTo(stored.get().owner());
         }
         if (restart == null) requireMatch(config, source, stored);
     }

@@ -28,6 +28,8 @@ public record PublisherStatus(
         long commits,
         long commitMillis,
         List<Table> tables) {
+    /** How the activity begins while the target takes nothing. */
+    public static final String BLOCKED_ON = "blocked on ";
 
     /**
      * Counts are of committed changes since the process began.

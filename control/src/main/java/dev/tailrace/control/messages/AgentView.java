@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastError why its last bad run ended
  * @param concerns why its health is not green
  * @param flags how it differs from the files, such as running on an entry that has changed
+ * @param activeHost the host of the cluster that is to run it, if it is clustered
  * @param tables left empty in an inventory
  */
 public record AgentView(
@@ -32,6 +33,7 @@ public record AgentView(
         List<String> concerns,
         List<String> flags,
         @Nullable String comment,
+        @Nullable String activeHost,
         @Nullable String activity,
         @Nullable String version,
         @Nullable String position,

@@ -18,5 +18,7 @@ public enum Command {
     RELOAD,
     /** Rereads the keys and the ACL but not the agents, whose file may be in the middle of an edit. */
     RELOAD_ACCESS,
+    DRAIN,
+    CANCEL_DRAIN,
     SHUTDOWN
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
+import dev.tailrace.control.link.Lease;
 import dev.tailrace.control.log.LogFile;
 import dev.tailrace.control.text.Text;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ public record AgentSpec(
         Type type,
         @Nullable Invocation invocation,
         boolean autoStart,
+        boolean clustered,
         Policy policy,
         @Nullable String comment) {
 
@@ -97,6 +99,7 @@ public record AgentSpec(
             REPORT,
             LOG_FILE,
             AUTO_START,
+            ClusterSettings.CLUSTERED,
             RESTART,
             STOP_TIMEOUT,
             MAX_DELAY,
@@ -115,14 +118,17 @@ public record AgentSpec(
         Invocation invocation = needsSqdata ? null : invocation(section, settings);
         Type inferred = invocation == null ? Type.CAPTURE : invocation.isPublisher() ? Type.PUBLISHER : Type.PROGRAM;
         Type type = section.find(TYPE).orElse(inferred);
+        boolean clustered = section.get(ClusterSettings.CLUSTERED);
+        // A clustered publisher that a stray TERM had ended would keep its place, and no host would publish.
+        Restart usual = clustered ? Restart.ALWAYS : type == Type.PROGRAM ? Restart.NEVER : Restart.ON_FAILURE;
         var policy = new Policy(
-                section.find(RESTART).orElse(type == Type.PROGRAM ? Restart.NEVER : Restart.ON_FAILURE),
+                section.find(RESTART).orElse(usual),
                 time(section, STOP_TIMEOUT, Duration.ZERO),
                 time(section, MAX_DELAY, Duration.ofMillis(100)),
                 time(section, RED_AFTER, Duration.ZERO),
                 time(section, LOG_CHECK_INTERVAL, Duration.ofSeconds(1)));
         String comment = section.find(COMMENT).orElse(null);
-        return new AgentSpec(section.name(), type, invocation, section.get(AUTO_START), policy, comment);
+        return new AgentSpec(section.name(), type, invocation, section.get(AUTO_START), clustered, policy, comment);
     }
 
     /** Stands for an agent that still runs although the file no longer has it. */
@@ -133,7 +139,7 @@ public record AgentSpec(
                 MAX_DELAY.defaultValue().orElseThrow(),
                 RED_AFTER.defaultValue().orElseThrow(),
                 LOG_CHECK_INTERVAL.defaultValue().orElseThrow());
-        return new AgentSpec(name, type, null, false, policy, null);
+        return new AgentSpec(name, type, null, false, false, policy, null);
     }
 
     public boolean isPublisher() {
@@ -212,6 +218,7 @@ public record AgentSpec(
                 throw section.error(entry, "this key is already set.", "Keep one of the two.");
             }
         }
+        if (section.get(ClusterSettings.CLUSTERED)) environment.put(Lease.VARIABLE, "yes");
         return environment;
     }
 

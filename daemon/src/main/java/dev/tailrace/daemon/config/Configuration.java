@@ -8,9 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A daemon's three files, read and validated as one. */
-public record Configuration(DaemonSettings settings, List<AgentSpec> agents, Access access) {
+public record Configuration(
+        DaemonSettings settings, @Nullable ClusterSettings cluster, List<AgentSpec> agents, Access access) {
     private static final String OWN_FILE = "agents.cfg";
     private static final String SQDATA_FILE = "cfg/sqdagents.cfg";
 
@@ -18,8 +20,14 @@ public record Configuration(DaemonSettings settings, List<AgentSpec> agents, Acc
         ConfigFile file = ConfigFile.read(agentsFile(directory));
         DaemonSettings settings = DaemonSettings.from(file.global(), directory);
         var agents = new ArrayList<AgentSpec>();
-        for (Section section : file.sections()) agents.add(AgentSpec.from(section, settings));
-        return new Configuration(settings, List.copyOf(agents), Access.read(settings.authorizedKeys(), settings.acl()));
+        ClusterSettings cluster = ClusterSettings.from(file.global()).orElse(null);
+        for (Section section : file.sections()) {
+            AgentSpec agent = AgentSpec.from(section, settings);
+            if (agent.clustered()) ClusterSettings.checkClustered(section, agent, cluster != null);
+            agents.add(agent);
+        }
+        return new Configuration(
+                settings, cluster, List.copyOf(agents), Access.read(settings.authorizedKeys(), settings.acl()));
     }
 
     /** The global keys alone, so that a mistake in an agent's entry does not stand in the way of a revocation. */

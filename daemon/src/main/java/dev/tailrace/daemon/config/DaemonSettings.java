@@ -9,6 +9,7 @@ import dev.tailrace.control.log.LogFormat;
 import dev.tailrace.control.metrics.MetricsAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
@@ -48,25 +49,28 @@ public record DaemonSettings(Path acl, Path authorizedKeys, Path logDirectory, l
                     "log_keep", 1, 1000, "how many rotated files of a log are kept")
             .orElse("10");
 
-    static final List<Setting<?>> KEYS = List.of(
-            LISTEN,
-            SERVICE,
-            ACL,
-            AUTHORIZED_KEYS,
-            IDENTITY,
-            STATE_DIRECTORY,
-            LOG_DIRECTORY,
-            MESSAGE_FILE,
-            MESSAGE_LEVEL,
-            AUDIT_FILE,
-            LOG_SIZE,
-            LOG_KEEP,
-            LogFormat.SETTING,
-            MetricsAddress.SETTING,
-            AgentSpec.MESSAGE);
+    static final List<Setting<?>> KEYS = Stream.concat(
+                    ClusterSettings.KEYS.stream(),
+                    Stream.of(
+                            LISTEN,
+                            SERVICE,
+                            ACL,
+                            AUTHORIZED_KEYS,
+                            IDENTITY,
+                            STATE_DIRECTORY,
+                            LOG_DIRECTORY,
+                            MESSAGE_FILE,
+                            MESSAGE_LEVEL,
+                            AUDIT_FILE,
+                            LOG_SIZE,
+                            LOG_KEEP,
+                            LogFormat.SETTING,
+                            MetricsAddress.SETTING,
+                            AgentSpec.MESSAGE))
+            .toList();
 
     static DaemonSettings from(Section global, Path directory) {
-        global.refuseUnknownKeys(KEYS, key -> false);
+        global.refuseUnknownKeys(KEYS, ClusterSettings::isClientKey);
         Path logs = global.findPath(LOG_DIRECTORY).orElse(directory.resolve("logs"));
         long size = global.get(LOG_SIZE);
         if (size < 1024) throw global.error(LOG_SIZE, "this is less than 1kB.", "Write a size such as 10MB.");

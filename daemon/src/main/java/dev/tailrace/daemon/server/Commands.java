@@ -68,6 +68,18 @@ public final class Commands {
                 call.require(Right.ADMIN, "reload");
                 yield Reply.of(lifecycle.reloadAccess());
             }
+            case DRAIN -> {
+                call.require(Right.ADMIN, "drain this host");
+                yield startStop.drain(call);
+            }
+            case CANCEL_DRAIN -> {
+                call.require(Right.ADMIN, "cancel a drain");
+                yield Reply.of(
+                        Outcome.DONE,
+                        supervisor.cancelDrain()
+                                ? "This host takes agents again when another gives them up."
+                                : "This host is not drained.");
+            }
             case SHUTDOWN -> {
                 call.require(Right.SYSADM, "shut the daemon down");
                 boolean keep = request.has(Flag.KEEP_AGENTS);

@@ -61,7 +61,7 @@ final class PublisherCommands {
             if (POSITION.matcher(request.skip()).matches()) return List.of("--skip=" + request.skip());
             throw new Refusal(Outcome.INVALID, "--skip is not a position. Copy it from tailmon display " + name + ".");
         }
-        supervisor.refuseIfUp(name);
+        supervisor.checkOverride(name);
         String option = "--restart=" + Audit.lower(request.restart());
         String skipped = supervisor.inspector().inspect(invocation, option).skipped();
         // Without --yes the publisher itself refuses to skip what is committed between now and its start.

@@ -8,6 +8,7 @@ import dev.tailrace.control.messages.Reply;
 import dev.tailrace.control.messages.Request;
 import dev.tailrace.daemon.config.AgentSpec;
 import dev.tailrace.daemon.supervisor.Attempt;
+import dev.tailrace.daemon.supervisor.Drained;
 import dev.tailrace.daemon.supervisor.Supervisor;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** {@code start}, {@code stop} and {@code restart}. Each acts on all its agents at once, then awaits each outcome. */
+/** {@code start}, {@code stop}, {@code restart} and {@code drain}. Each acts on all its agents at once, then awaits each outcome. */
 final class StartStop {
     private static final Duration START_TIME = Duration.ofSeconds(60);
     private static final Duration NO_LIMIT = Duration.ofDays(3650);
@@ -59,6 +60,16 @@ final class StartStop {
             good &= result != null && result.good();
         }
         return reply(call, good, lines, names);
+    }
+
+    Reply drain(Call call) {
+        CompletableFuture<Drained> drain = supervisor.drain();
+        if (!call.await(drain, Duration.ofNanos(deadline(call, START_TIME) - System.nanoTime()))) {
+            return Reply.of(Outcome.FAILED, "The drain took too long, and is left to go on. See tailmon inventory.");
+        }
+        var lines = new ArrayList<>(drain.join().lines());
+        if (drain.join().good()) lines.add("This host is drained, until: tailmon drain --cancel");
+        return Reply.of(drain.join().good() ? Outcome.DONE : Outcome.FAILED, lines, List.of());
     }
 
     private Reply launch(Call call, List<String> names, Function<String, Attempt> launcher) {

@@ -3,11 +3,13 @@ package dev.tailrace.daemon.supervisor;
 import static dev.tailrace.control.messages.AgentState.BACKOFF;
 import static dev.tailrace.control.messages.AgentState.EXITED;
 import static dev.tailrace.control.messages.AgentState.FAILED;
+import static dev.tailrace.control.messages.AgentState.STANDBY;
 import static dev.tailrace.control.messages.AgentState.STARTING;
 import static dev.tailrace.control.messages.AgentState.STOPPED;
 import static dev.tailrace.control.messages.AgentState.STOPPING;
 
 import dev.tailrace.control.Fault;
+import dev.tailrace.daemon.cluster.Goal.Wish;
 import dev.tailrace.daemon.process.Launcher;
 import dev.tailrace.daemon.process.Run;
 import dev.tailrace.daemon.process.RunRecord.Told;
@@ -42,13 +44,37 @@ final class Agent {
         return status;
     }
 
+    Holds holds() {
+        return holds;
+    }
+
+    boolean hasSurvivors() {
+        return cycle.survivors.live();
+    }
+
     void recover(Launcher.@Nullable Trace trace, boolean hasProcesses) {
         new Recovery(status, holds, cycle, runner).recover(trace, hasProcesses);
     }
 
+    /** An operator's orders go to the whole cluster, if the agent is clustered. */
+    Attempt orderStart(String cause, List<String> arguments) {
+        if (!arguments.isEmpty()) checkOverride();
+        return status.seat == null ? start(cause, arguments) : status.seat.goal.order(Wish.RUN, cause, arguments);
+    }
+
+    Attempt orderRestart(String cause) {
+        if (status.seat != null) return status.seat.goal.order(Wish.RESTART, cause, List.of());
+        status.invocation().findProgram();
+        interrupt();
+        return start(cause, List.of());
+    }
+
+    CompletableFuture<Result> orderStop(String cause) {
+        return status.seat == null ? stop(cause) : status.seat.goal.stop(cause);
+    }
+
     Attempt start(String cause, List<String> arguments) {
         status.invocation();
-        if (!arguments.isEmpty()) refuseIfUp();
         holds.release();
         return switch (status.state()) {
             case STARTING, RUNNING -> cycle.attempt;
@@ -64,18 +90,49 @@ final class Agent {
         };
     }
 
-    void refuseIfUp() {
+    void checkOverride() {
         if (status.isUp() || cycle.next != null) {
             throw Fault.halt(status.name() + " is already running or starting.", "Stop it first.");
         }
+        if (status.seat != null) status.seat.checkOverride();
     }
 
-    Attempt restart(String cause) {
-        status.invocation().findProgram();
-        if (status.isUp()) {
-            var unused = cycle.bringDown("stopped for a restart", Told.RESTART);
+    /** The first half of a restart. */
+    void interrupt() {
+        endRun("stopped for a restart", Told.RESTART);
+    }
+
+    /** Like the next two, this is asked again and again, and takes one step each time. */
+    void standBy(String reason) {
+        if (status.isBusy() || hasSurvivors()) endRun(reason, Told.STOP);
+        else if (status.state() != STANDBY || !status.reason().equals(reason)) cycle.standBy(reason);
+    }
+
+    void keepHalted() {
+        Ending halt = holds.saved().failure();
+        if (status.isBusy() || hasSurvivors()) {
+            endRun("halted on another host", Told.STOP);
+        } else if (halt != null && !halt.equals(status.because())) {
+            timer.cancel();
+            status.record(halt);
+            cycle.fail(halt);
         }
-        return start(cause, List.of());
+    }
+
+    void stayUnstarted() {
+        if (status.state() == STANDBY) status.enter(STOPPED, status.idleReason());
+    }
+
+    /** It does not start by itself, as the other hosts would do the same. */
+    void unseat() {
+        if (status.seat != null) status.seat.vacate();
+        status.seat = null;
+        stayUnstarted();
+    }
+
+    private void endRun(String cause, Told told) {
+        if (!status.isUp()) return;
+        var unused = cycle.bringDown(cause, told);
     }
 
     /** Completes, with the reason of its new state, once no process is left. */

@@ -42,6 +42,10 @@ final class AgentStatus {
 
     int restarts;
 
+    /** Only a clustered agent has one. */
+    @Nullable
+    Seat seat;
+
     /** For showing to people. Nothing is timed by it. */
     private final Clock clock;
 
@@ -76,6 +80,11 @@ final class AgentStatus {
 
     String reason() {
         return reason;
+    }
+
+    @Nullable
+    Ending because() {
+        return because;
     }
 
     boolean isListed() {
@@ -163,6 +172,7 @@ final class AgentStatus {
         since = clock.instant();
         Level level = ending == null || ending.isGood() ? Level.INFO : Level.WARN;
         if (news) LOG.atLevel(level).log("{} is {}: {}", name(), next, fullReason(false));
+        if (seat != null) seat.changed();
     }
 
     void remark(String more) {
@@ -178,6 +188,7 @@ final class AgentStatus {
     AgentView view(boolean withOutput, boolean withTables, boolean saved) {
         var concerns = new ArrayList<String>();
         Health health = lifeHealth(concerns).orWorse(publisherHealth(concerns));
+        if (seat != null && concerns.addAll(seat.concerns())) health = health.orWorse(Health.YELLOW);
         if (!saved) {
             concerns.add("Its state cannot be saved, and would not survive a restart of the daemon.");
             health = health.orWorse(Health.YELLOW);
@@ -201,6 +212,7 @@ final class AgentStatus {
                 concerns,
                 flags(),
                 spec.comment(),
+                seat == null ? null : seat.activeHost(),
                 live == null ? null : live.activity(),
                 live == null ? null : live.version(),
                 last == null ? null : last.position(),

@@ -39,6 +39,12 @@ public record Ending(
         return new Ending(null, "not launched", fault.problem(), fault.repair(), List.of());
     }
 
+    /** As another host told of it. */
+    static Ending reported(@Nullable Integer status, String how, @Nullable ExitReport report) {
+        if (report == null) return of(how);
+        return new Ending(status, how, report.problem(), report.repair().isEmpty() ? null : report.repair(), List.of());
+    }
+
     /** Takes the cause from the exit report if there is one, and otherwise from what this run wrote to stderr. */
     static Ending exited(int status, Path reportFile, @Nullable Path stderr, long stderrOffset) {
         String how = "exited with status " + status;

@@ -39,6 +39,10 @@ final class Holds {
         save(saved.havingPublished());
     }
 
+    void noteShared() {
+        save(saved.havingShared());
+    }
+
     private void save(SavedState state) {
         if (!state.equals(saved)) store.save(agent, state);
         saved = state;

@@ -83,6 +83,13 @@ final class PublisherWatch {
         silent = false;
     }
 
+    /** What was known has become another host's to tell. */
+    void forget() {
+        pause();
+        status = null;
+        inspection = null;
+    }
+
     /** Measures now and then at intervals, each time by the entry as it then is. */
     void measure(Supplier<AgentSpec> entry) {
         Object mine = phase;

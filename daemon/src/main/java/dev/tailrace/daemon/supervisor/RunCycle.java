@@ -3,6 +3,7 @@ package dev.tailrace.daemon.supervisor;
 import static dev.tailrace.control.messages.AgentState.BACKOFF;
 import static dev.tailrace.control.messages.AgentState.EXITED;
 import static dev.tailrace.control.messages.AgentState.FAILED;
+import static dev.tailrace.control.messages.AgentState.STANDBY;
 import static dev.tailrace.control.messages.AgentState.STARTING;
 import static dev.tailrace.control.messages.AgentState.STOPPED;
 import static dev.tailrace.control.messages.AgentState.STOPPING;
@@ -62,6 +63,11 @@ final class RunCycle {
         timer.cancel();
         if (survivors.live()) {
             launching.markEnded(false, failForSurvivors());
+            return;
+        }
+        if (status.seat != null && !status.seat.mayLaunch()) {
+            standBy(Seat.WAITING);
+            launching.markEnded(false, Ending.of(Seat.WAITING));
             return;
         }
         status.countLaunch(launching.origin() == Attempt.Origin.RETRY);
@@ -207,6 +213,17 @@ final class RunCycle {
         runner.forgetRun(status.name());
         // With no hold, the stop is part of a restart or a shutdown.
         if (holds.is(Hold.STOPPED)) rest();
+    }
+
+    /** How its last run here ended no longer matters: the agent is another host's now, or may be. */
+    void standBy(String reason) {
+        timer.cancel();
+        status.watch.forget();
+        status.streak.reset();
+        status.lastFailure = null;
+        status.exitStatus = null;
+        status.enter(STANDBY, reason);
+        runner.forgetRun(status.name());
     }
 
     /** A publisher that is down still makes its source keep the log. */

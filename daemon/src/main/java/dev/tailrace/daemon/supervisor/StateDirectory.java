@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 public final class StateDirectory implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateDirectory.class);
     private static final String LOCK_FILE = "tailraced.lock";
+    /** Empty, and so with its version in its name. */
+    private static final String DRAINED_FILE = "drained.v1";
+
     private static final String SUFFIX = ".state";
 
     private final Path path;
@@ -38,6 +41,7 @@ public final class StateDirectory implements AutoCloseable {
     private FileChannel lock;
     private Object lockInode;
     private @Nullable Holder holder;
+    private boolean drained;
 
     /** The content of the lock file: which daemon runs here, and where it listens. */
     public record Holder(int version, long pid, String host, int port, String identity) {}
@@ -47,6 +51,7 @@ public final class StateDirectory implements AutoCloseable {
         lock = takeLock(folder);
         path = folder.toAbsolutePath();
         lockInode = inodeOfLock();
+        drained = Files.exists(path.resolve(DRAINED_FILE));
     }
 
     /** The daemon that holds the folder now, if one does. Not for that daemon itself: it would lose its lock. */
@@ -111,6 +116,28 @@ public final class StateDirectory implements AutoCloseable {
         for (String agent : List.copyOf(unsaved)) save(agent, states.getOrDefault(agent, SavedState.FRESH));
     }
 
+    boolean isDrained() {
+        return drained;
+    }
+
+    void setDrained(boolean next) {
+        try {
+            if (next) DurableFile.replace(path.resolve(DRAINED_FILE), new byte[0]);
+            else Files.deleteIfExists(path.resolve(DRAINED_FILE));
+            drained = next;
+        } catch (IOException e) {
+            throw Fault.passing("That cannot be recorded: " + DurableFile.explain(e) + ".", "Check that disk.", e);
+        }
+    }
+
+    /** Whether an agent that was launched from this folder still runs. */
+    boolean hasLivingRuns() throws IOException {
+        var launcher = new Launcher(path);
+        return recordedRuns().stream()
+                .flatMap(agent -> launcher.trace(agent).stream())
+                .anyMatch(trace -> trace.run() != null);
+    }
+
     /** The agents of which a wrapper has left a record. */
     Set<String> recordedRuns() throws IOException {
         return namesEndingIn(Launcher.RECORD_SUFFIX);
@@ -130,6 +157,7 @@ public final class StateDirectory implements AutoCloseable {
         for (String agent : namesEndingIn(SUFFIX)) states.putIfAbsent(agent, SavedState.FRESH);
         unsaved.addAll(states.keySet());
         retryUnsaved();
+        setDrained(drained);
         return true;
     }
 

@@ -7,6 +7,7 @@ import dev.tailrace.control.messages.AgentView;
 import dev.tailrace.control.messages.Reply.ReloadPlan;
 import dev.tailrace.control.metrics.Reading;
 import dev.tailrace.daemon.config.AgentSpec;
+import dev.tailrace.daemon.config.ClusterSettings;
 import dev.tailrace.daemon.process.Launcher;
 import dev.tailrace.daemon.process.Run;
 import dev.tailrace.daemon.process.Sweeper;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +41,7 @@ public final class Supervisor implements AutoCloseable {
     private final Runner runner;
     private final Clock clock;
     private Map<String, Agent> agents = new LinkedHashMap<>();
+    private volatile @Nullable Seats seats;
     private boolean closing;
     private String lastTrouble = "";
 
@@ -56,9 +58,10 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Adopts what lives and starts what should. It returns at once, and later calls see its outcome. */
-    public void begin(List<AgentSpec> entries) throws IOException {
+    public void begin(List<AgentSpec> entries, @Nullable ClusterSettings cluster) throws IOException {
         Set<String> recorded = store.recordedRuns();
         loop.execute(() -> {
+            if (cluster != null) seats = new Seats(cluster, loop, store);
             Set<String> living = Launcher.livingMarkers();
             for (AgentSpec entry : entries) {
                 Launcher.Trace trace = recorded.remove(entry.name())
@@ -113,9 +116,10 @@ public final class Supervisor implements AutoCloseable {
         });
     }
 
-    public void refuseIfUp(String name) {
+    /** Throws a {@link Fault} unless a start with {@code --restart} or {@code --skip} is possible. */
+    public void checkOverride(String name) {
         loop.call(() -> {
-            agent(name).refuseIfUp();
+            agent(name).checkOverride();
             return true;
         });
     }
@@ -129,39 +133,59 @@ public final class Supervisor implements AutoCloseable {
     }
 
     public Attempt start(String name, String by, List<String> arguments) {
-        return loop.call(() -> startable(name).start("started by " + by, arguments));
+        return loop.call(() -> startable(name).orderStart("started by " + by, arguments));
     }
 
     public Attempt restart(String name, String by) {
-        return loop.call(() -> startable(name).restart("restarted by " + by));
+        return loop.call(() -> startable(name).orderRestart("restarted by " + by));
     }
 
     public CompletableFuture<Attempt.Result> stop(String name, String by) {
-        return loop.call(() -> agent(name).stop("stopped by " + by));
+        return loop.call(() -> agent(name).orderStop("stopped by " + by));
+    }
+
+    public CompletableFuture<Drained> drain() {
+        return loop.call(() -> requireCluster().drain());
+    }
+
+    public boolean cancelDrain() {
+        return loop.call(() -> requireCluster().cancelDrain());
     }
 
     /** Makes the agents those of {@code entries}, or only tells what that would do. It stops none. */
-    public ReloadPlan reload(List<AgentSpec> entries, boolean dryRun) {
+    public ReloadPlan reload(List<AgentSpec> entries, @Nullable ClusterSettings cluster, boolean dryRun) {
+        Seats old = seats;
+        if (!dryRun && old != null && !old.settings().equals(cluster)) {
+            loop.execute(old::freeze);
+            old.close(cluster == null || !cluster.isSameMemberAs(old.settings()));
+        }
         return loop.call(() -> {
             refuseIfClosing();
-            ReloadPlan plan = plan(entries);
-            if (!dryRun) apply(entries);
+            ReloadPlan plan = ReloadPlanner.plan(existing(), entries);
+            if (dryRun) return plan;
+            changeCluster(cluster);
+            apply(entries);
+            if (seats != null) seats.keepHouse();
             return plan;
         });
     }
 
     /** Completes when no agent has a process left. From now on nothing is started. */
     public CompletableFuture<?> stopAll() {
-        return loop.call(() -> {
+        CompletableFuture<?> stopped = loop.call(() -> {
             closing = true;
+            if (seats != null) seats.freeze();
             return CompletableFuture.allOf(
                     agents.values().stream().map(Agent::stopForShutdown).toArray(CompletableFuture<?>[]::new));
         });
+        if (seats != null) seats.close(true);
+        return stopped;
     }
 
     /** Leaves the agents as they are, for the next daemon to adopt. */
     @Override
     public void close() throws IOException {
+        if (seats != null) seats.close(false);
         loop.call(() -> {
             store.retryUnsaved();
             loop.close();
@@ -172,24 +196,15 @@ public final class Supervisor implements AutoCloseable {
         adopted.close();
     }
 
-    private ReloadPlan plan(List<AgentSpec> entries) {
-        var before = new LinkedHashMap<String, AgentStatus>();
-        existing().forEach(status -> before.put(status.name(), status));
-        var added = new ArrayList<String>();
-        var changed = new ArrayList<String>();
-        var flagged = new ArrayList<String>();
-        for (AgentSpec entry : entries) {
-            AgentStatus status = before.remove(entry.name());
-            if (status == null || !status.isListed()) added.add(entry.name());
-            else if (!status.spec().equals(entry)) changed.add(entry.name());
-            if (status != null) status.driftFrom(entry).forEach(drift -> flagged.add(entry.name() + ": " + drift));
-        }
-        var removed = new ArrayList<String>();
-        for (AgentStatus status : before.values()) {
-            if (status.isListed()) removed.add(status.name());
-            if (status.isBusy()) flagged.add(status.name() + ": removed, and runs until someone stops it");
-        }
-        return new ReloadPlan(added, changed, removed, flagged, List.of(), List.of());
+    private void changeCluster(@Nullable ClusterSettings cluster) {
+        if (seats != null && seats.settings().equals(cluster)) return;
+        if (seats != null) seats.dissolve();
+        seats = cluster == null ? null : new Seats(cluster, loop, store);
+    }
+
+    private Seats requireCluster() {
+        if (seats != null) return seats;
+        throw Fault.halt("This daemon is in no cluster.", "See cluster= in docs/cluster.md.");
     }
 
     private void apply(List<AgentSpec> entries) {
@@ -199,6 +214,7 @@ public final class Supervisor implements AutoCloseable {
             Agent known = before.remove(entry.name());
             if (known != null && known.status().exists()) {
                 known.status().list(entry);
+                if (seats != null) seats.admit(known);
                 agents.put(entry.name(), known);
             } else {
                 Agent added = newAgent(entry);
@@ -208,6 +224,7 @@ public final class Supervisor implements AutoCloseable {
         }
         before.forEach((name, agent) -> {
             agent.unlist();
+            if (seats != null) seats.admit(agent);
             if (agent.status().exists()) agents.put(name, agent);
         });
     }
@@ -230,6 +247,7 @@ public final class Supervisor implements AutoCloseable {
         adopted.lookAtSome();
         reclaimStateDirectory();
         store.retryUnsaved();
+        if (seats != null) seats.keepHouse();
     }
 
     private void reclaimStateDirectory() {
@@ -255,7 +273,9 @@ public final class Supervisor implements AutoCloseable {
 
     private Agent newAgent(AgentSpec entry) {
         var status = new AgentStatus(entry, new PublisherWatch(loop, probes), clock);
-        return new Agent(status, runner, store, loop.newTimer());
+        var agent = new Agent(status, runner, store, loop.newTimer());
+        if (seats != null) seats.admit(agent);
+        return agent;
     }
 
     private List<AgentStatus> existing() {

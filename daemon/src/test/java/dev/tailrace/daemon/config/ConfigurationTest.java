@@ -99,6 +99,28 @@ class ConfigurationTest {
                 .hasMessageNotContaining("secret");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    cluster=c;cluster_servers=k:1 | sleep   | type=kafka             | this is not tailpub run
+                    cluster=c;cluster_servers=k:1 | tailpub | Type = File            | p.cfg says Type=File
+                    cluster=c;cluster_servers=k:1 | tailpub | delivery=at-least-once | p.cfg says delivery
+                    listen=127.0.0.1              | tailpub | type=kafka             | in no cluster
+                    cluster=c                     | tailpub | type=kafka             | cluster_servers is missing
+                    cluster_servers=k:1           | tailpub | type=kafka             | cluster is missing
+                    cluster=c;cluster_servers=k   | tailpub | type=kafka             | Write HOST:PORT
+                    cluster=a/b;cluster_servers=k:1 | tailpub | type=kafka           | letters, digits
+                    cluster=c;cluster_servers=k:1;cluster_timeout=1s | tailpub | type=kafka | Write 6s
+                    cluster=c;cluster_servers=k:1;cluster.ssl.protocol=TLS | tailpub | type=kafka | without cluster.security.protocol
+                    """)
+    void whatCannotBeClusteredIsRefused(
+            String global, String program, String target, String message, @TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("p.cfg"), "[target]\n" + target);
+        Files.writeString(
+                folder.resolve("agents.cfg"),
+                global.replace(';', '\n') + "\n[p]\nclustered=yes\nargs=run p.cfg\nprogram=" + program);
+        assertThatThrownBy(() -> Configuration.read(folder)).hasMessageContaining(message);
+    }
+
     @Test
     void aPublisherMayNotSkipAtEveryStart() {
         for (String option : List.of("--restart=from_end", "--restart snapshot", "--skip=0/1")) {

@@ -198,7 +198,7 @@ class RecoveryTest {
     private void begin(String stateFolder, Sweeper sweeper) throws IOException {
         state = new StateDirectory(folder.resolve(stateFolder));
         supervisor = new Supervisor(state, Clock.systemUTC(), sweeper);
-        supervisor.begin(Configuration.read(folder).agents());
+        supervisor.begin(Configuration.read(folder).agents(), null);
     }
 
     private void cutOff() throws IOException {

@@ -55,7 +55,7 @@ class TimingTest {
                 var supervisor = new Supervisor(state, new SteppingClock(days))) {
             try {
                 long began = System.nanoTime();
-                supervisor.begin(Configuration.read(folder).agents());
+                supervisor.begin(Configuration.read(folder).agents(), null);
                 assertThat(supervisor
                                 .start("deaf", "test", List.of())
                                 .started()

@@ -90,6 +90,7 @@ public final class Bench implements Callable<Integer> {
                     PostgresShape.ORDERS,
                     Formats.contenders()),
             new Supervision(),
+            new Failover(),
             new FileRace());
 
     @Parameters(paramLabel = "CASE", converter = CaseByName.class, description = "Default: backlog.")

@@ -231,6 +231,25 @@ class SupervisionTest {
     }
 
     @Test
+    void aChangedStateDirectoryWaitsUntilNoAgentRuns() {
+        site.daemon.addAgent("agent", "program=sleep", "args=1000", "auto_start=yes");
+        site.daemon.start();
+        long pid = site.awaitPid("agent");
+        site.edit("agents.cfg", text -> "state_directory=elsewhere\n" + text);
+        site.daemon.process().kill();
+
+        site.daemon.start();
+        assertThat(site.awaitPid("agent")).isEqualTo(pid);
+        site.daemon.process().awaitOutput("The change to state_directory waits");
+        site.daemon.process().stop();
+        assertThat(Site.isAlive(pid)).isFalse();
+        site.daemon.start();
+        Wait.until(
+                "a run in the new folder",
+                () -> !site.read("elsewhere/agent.run").isEmpty());
+    }
+
+    @Test
     void aStrangerInTheRecordIsNeitherAdoptedNorSignalled() throws Exception {
         site.addScript("agent", "exec sleep 1000", "auto_start=yes");
         site.daemon.start();

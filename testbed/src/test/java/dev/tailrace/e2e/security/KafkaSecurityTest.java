@@ -2,11 +2,13 @@ package dev.tailrace.e2e.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.control.messages.AgentState;
 import dev.tailrace.e2e.PublisherTest;
 import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.KafkaBroker;
 import dev.tailrace.testbed.SelfSigned;
 import dev.tailrace.testbed.Wait;
+import dev.tailrace.testbed.cluster.Host;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
@@ -21,7 +23,7 @@ import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Test;
 
-/** TLS, SCRAM and the rights of docs/publisher.md, on a broker that allows nothing else. */
+/** TLS, SCRAM and the rights of docs/publisher.md and docs/cluster.md, on a broker that allows nothing else. */
 class KafkaSecurityTest extends PublisherTest {
     private static final String MODULE = "org.apache.kafka.common.security.scram.ScramLoginModule required";
     private static final String PASSWORD = "s3cret";
@@ -64,6 +66,26 @@ class KafkaSecurityTest extends PublisherTest {
         logIn("writer", PASSWORD);
         allow("writer", ResourceType.TOPIC, ownTopics, AclOperation.DELETE);
         rig.tailpub("drop", "--yes").succeeded();
+
+        aDaemonJoinsItsCluster();
+    }
+
+    private void aDaemonJoinsItsCluster() throws Exception {
+        var host = new Host(rig.programs(), "127.0.0.1", config(), rig.kafka().proxiedServers(), """
+                cluster.security.protocol=SASL_SSL
+                cluster.sasl.mechanism=SCRAM-SHA-512
+                cluster.sasl.jaas.config_file=login
+                cluster.ssl.truststore.type=PEM
+                cluster.ssl.truststore.location=ca.pem""");
+        host.edit(text -> text.replace("auto_start=yes", ""));
+        host.start();
+        host.await("refused", view -> view.concerns().toString().contains("docs/cluster.md"));
+        String board = "_tailrace.cluster." + config().name() + ".board";
+        allow("writer", ResourceType.GROUP, "tailrace-cluster-" + config().name(), AclOperation.READ);
+        allow("writer", ResourceType.TOPIC, board, AclOperation.CREATE, AclOperation.READ, AclOperation.WRITE);
+        host.await(AgentState.STOPPED);
+        host.tailmon("stop", Host.AGENT).succeeded();
+        assertThat(host.report()).doesNotContain(PASSWORD);
     }
 
     private void launchBroker(SelfSigned certificate) throws Exception {

@@ -2,6 +2,7 @@ package dev.tailrace.publisher.target.kafka;
 
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
+import dev.tailrace.control.kafka.ClientSettings;
 import dev.tailrace.publisher.model.Target;
 import dev.tailrace.publisher.model.TargetConnector;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ public final class KafkaConnector implements TargetConnector {
     }
 
     private static final Setting<String> SERVERS =
-            Setting.of("bootstrap.servers", KafkaConnector::servers, "a list of brokers as HOST:PORT");
+            Setting.of("bootstrap.servers", ClientSettings::servers, "a list of brokers as HOST:PORT");
     private static final Setting<Delivery> DELIVERY = Setting.choice(
                     "delivery", Delivery.class, "whether changes are sent in transactions")
             .orElse("exactly_once");
@@ -43,7 +44,7 @@ public final class KafkaConnector implements TargetConnector {
         defaultSpec = TopicSpec.BROKER_DEFAULTS.overriddenBy(section);
         tables.forEach((topic, sharing) -> sharing.forEach(
                 table -> specs.put(topic, specs.getOrDefault(topic, defaultSpec).overriddenBy(table))));
-        client = ClientSettings.read(section);
+        client = ClientSettings.read(section, "", KafkaConnector::isClientKey);
         client.put(SERVERS.key(), section.get(SERVERS));
     }
 
@@ -62,12 +63,5 @@ public final class KafkaConnector implements TargetConnector {
                 new Clients(publisher, client),
                 delivery == Delivery.EXACTLY_ONCE,
                 topic -> specs.getOrDefault(topic, defaultSpec));
-    }
-
-    private static String servers(String text) {
-        List<String> servers = Setting.splitList(text);
-        if (!servers.isEmpty() && servers.stream().allMatch(server -> server.matches("[^\\s\"']+:\\d{1,5}")))
-            return text;
-        throw new IllegalArgumentException("Write HOST:PORT, between commas.");
     }
 }

@@ -1,4 +1,4 @@
-package dev.tailrace.publisher.target.kafka;
+package dev.tailrace.control.kafka;
 
 import dev.tailrace.control.config.Secret;
 import dev.tailrace.control.config.Section;
@@ -6,9 +6,11 @@ import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.text.Text;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -18,8 +20,8 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 
-/** Checks the keys of {@code [target]} that go to Kafka's clients. */
-final class ClientSettings {
+/** Checks the keys of a config that go to Kafka's clients. Only a program that brings those may call it. */
+public final class ClientSettings {
     private static final String FILE_SUFFIX = "_file";
     private static final String PROTOCOL = "security.protocol";
     private static final String JAAS = "sasl.jaas.config";
@@ -34,13 +36,27 @@ final class ClientSettings {
 
     private ClientSettings() {}
 
-    static Map<String, Object> read(Section section) {
+    /** Parses a list of brokers. */
+    public static String servers(String text) {
+        List<String> servers = Setting.splitList(text);
+        if (!servers.isEmpty() && servers.stream().allMatch(server -> server.matches("[^\\s\"']+:\\d{1,5}")))
+            return text;
+        throw new IllegalArgumentException("Write HOST:PORT, between commas.");
+    }
+
+    /** Reads the keys that {@code isClientKey} accepts, in each of which {@code prefix} precedes the client's name. */
+    public static Map<String, Object> read(Section section, String prefix, Predicate<String> isClientKey) {
         var settings = new HashMap<String, Object>();
-        String protocol = section.find(Setting.text(PROTOCOL, "")).orElse("").toUpperCase(Locale.ROOT);
+        String protocol =
+                section.find(Setting.text(prefix + PROTOCOL, "")).orElse("").toUpperCase(Locale.ROOT);
         for (Section.Entry entry : section.entries()) {
-            if (!KafkaConnector.isClientKey(entry.key())) continue;
-            String key = entry.key().toLowerCase(Locale.ROOT).replaceFirst(FILE_SUFFIX + "$", "");
-            String value = Secret.find(section, Setting.text(key, ""), Setting.path(key + FILE_SUFFIX, ""))
+            if (!isClientKey.test(entry.key())) continue;
+            String key = entry.key()
+                    .substring(prefix.length())
+                    .toLowerCase(Locale.ROOT)
+                    .replaceFirst(FILE_SUFFIX + "$", "");
+            String value = Secret.find(
+                            section, Setting.text(prefix + key, ""), Setting.path(prefix + key + FILE_SUFFIX, ""))
                     .orElse("");
             if (key.endsWith(".location") && !value.isEmpty())
                 value = section.resolve(Path.of(value)).toString();
@@ -48,7 +64,9 @@ final class ClientSettings {
             // The client would ignore these, and send everything in the clear.
             if (protocol.isEmpty() && key.matches("(ssl|sasl)\\..*")) {
                 throw section.error(
-                        entry, "this key has no effect without " + PROTOCOL + ".", "Set that to SSL or SASL_SSL.");
+                        entry,
+                        "this key has no effect without " + prefix + PROTOCOL + ".",
+                        "Set that to SSL or SASL_SSL.");
             }
             // An empty value is a setting here, as in ssl.endpoint.identification.algorithm=.
             if (!(value.isEmpty() && key.endsWith(".location"))) settings.put(key, value);

@@ -1,0 +1,211 @@
+package dev.tailrace.e2e.daemon;
+
+import static dev.tailrace.control.messages.AgentState.FAILED;
+import static dev.tailrace.control.messages.AgentState.RUNNING;
+import static dev.tailrace.control.messages.AgentState.STANDBY;
+import static dev.tailrace.control.messages.AgentState.STOPPED;
+import static dev.tailrace.testbed.cluster.Host.AGENT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.control.Health;
+import dev.tailrace.control.messages.Command;
+import dev.tailrace.control.messages.Outcome;
+import dev.tailrace.control.messages.Reply;
+import dev.tailrace.control.messages.Request;
+import dev.tailrace.e2e.Rig;
+import dev.tailrace.testbed.Programs;
+import dev.tailrace.testbed.Proxy;
+import dev.tailrace.testbed.PublisherFile;
+import dev.tailrace.testbed.Signal;
+import dev.tailrace.testbed.TopicReader;
+import dev.tailrace.testbed.Wait;
+import dev.tailrace.testbed.cluster.Counter;
+import dev.tailrace.testbed.cluster.Host;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Three daemons share one publisher through every kind of loss, under writes. */
+class ClusterTest {
+    private static final String PUBLISHER_LOG = "logs/agents/" + AGENT + ".log";
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private final List<Host> hosts = new ArrayList<>();
+    private TopicReader tail;
+    private Host active;
+
+    @Test
+    void eachChangeIsPublishedOnceWhicheverHostHasTheAgent() {
+        Counter counter = rig.own(new Counter(rig.database()));
+        rig.own(rig.kafka().proxy()::heal);
+        addHost(rig.kafka().proxiedServers());
+        addHost(rig.kafka().bootstrapServers());
+        addHost(rig.kafka().bootstrapServers());
+        tail = rig.reader(Counter.TABLE);
+        try {
+            theFirstHostKeepsTheAgentAndCannotBeDrainedAlone();
+            counter.start();
+            aHostThatIsCutOffIsReplaced();
+            aFrozenHostIsReplacedAndYieldsWhenItThaws();
+            Host dead = aDeadHostIsReplaced();
+            aStopHoldsOnAHostThatMissedIt(dead);
+            aDrainHandsOver();
+            aHaltHoldsEverywhere();
+            aReloadAndANewDaemonMoveNothing();
+            aShutdownHandsOverWithoutTheTimeout();
+            assertThat(counter.finish(rig.reader(Counter.TABLE))).isPositive();
+        } catch (RuntimeException | AssertionError e) {
+            hosts.forEach(host -> System.err.println(host.report()));
+            throw e;
+        }
+    }
+
+    private void theFirstHostKeepsTheAgentAndCannotBeDrainedAlone() {
+        active = hosts.get(0);
+        active.start();
+        long pid = active.await(RUNNING).pid();
+        assertThat(refusal(active, Request.of(Command.DRAIN))).contains("no other host can run " + AGENT);
+        others().forEach(Host::start);
+        for (Host host : others())
+            assertThat(host.awaitStandbyFor(active).activeHost()).startsWith(active.name());
+        assertThat(active.view().pid()).isEqualTo(pid);
+    }
+
+    private void aHostThatIsCutOffIsReplaced() {
+        Proxy network = rig.kafka().proxy();
+        awaitProgress();
+        network.blackHole();
+        Host cut = awaitSuccessor();
+        assertThat(cut.await("cut off", view -> view.concerns().toString().contains("not heard from the cluster"))
+                        .health())
+                .isEqualTo(Health.YELLOW);
+        undisturbedBy(() -> {
+            network.heal();
+            cut.awaitStandbyFor(active);
+        });
+    }
+
+    /** The publisher wakes first, so it is not its daemon that keeps it from fencing back. */
+    private void aFrozenHostIsReplacedAndYieldsWhenItThaws() {
+        long stale = active.view().pid();
+        active.signal(Signal.STOP);
+        Host frozen = awaitSuccessor();
+        undisturbedBy(() -> {
+            Signal.CONT.send(stale);
+            Wait.until("the stale publisher to end", () -> !Site.isAlive(stale));
+            frozen.signal(Signal.CONT);
+            assertThat(frozen.awaitStandbyFor(active).health()).isEqualTo(Health.GREEN);
+        });
+        assertThat(frozen.read("logs/tailraced.log")).doesNotContain("FAILED");
+    }
+
+    private Host aDeadHostIsReplaced() {
+        active.signal(Signal.KILL);
+        return awaitSuccessor();
+    }
+
+    private void aStopHoldsOnAHostThatMissedIt(Host dead) {
+        Host standby = others().stream().filter(host -> host != dead).findAny().orElseThrow();
+        long pid = active.view().pid();
+        order(standby, Request.of(Command.STOP, AGENT));
+        assertThat(Site.isAlive(pid)).isFalse();
+        dead.start();
+        for (Host host : hosts) assertThat(host.await(STOPPED).reason()).startsWith("stopped by");
+
+        var override = new Request(
+                Command.START, List.of(AGENT), List.of(), null, null, Request.RestartMode.SNAPSHOT, null, null);
+        assertThat(refusal(standby, override)).contains("Give this command to " + active.name());
+        assertThat(order(dead, Request.of(Command.START, AGENT))).contains("RUNNING", active.name());
+        assertThat(active.view().state()).isEqualTo(RUNNING);
+    }
+
+    private void aDrainHandsOver() {
+        String said = active.tailmon("drain").succeeded().out();
+        assertThat(active.view().state()).isEqualTo(STANDBY);
+        Host drained = awaitSuccessor();
+        assertThat(said).contains(AGENT + " is RUNNING on " + active.name());
+        undisturbedBy(() -> {
+            assertThat(drained.view().reason()).endsWith("drained");
+            drained.tailmon("drain", "--cancel").succeeded();
+            assertThat(drained.view().reason()).doesNotContain("drained");
+        });
+    }
+
+    private void aHaltHoldsEverywhere() {
+        active.publisher.set("target", "delivery", "at_least_once").save();
+        assertThat(refusal(active, Request.of(Command.RELOAD))).contains("only an exactly-once Kafka publisher");
+        assertThat(refusal(others().get(0), Request.of(Command.RESTART, AGENT))).contains("delivery=exactly_once");
+        for (Host host : hosts) assertThat(host.await(FAILED).repair()).contains("delivery=exactly_once");
+        active.publisher.unset("target", "delivery").save();
+        order(others().get(1), Request.of(Command.START, AGENT));
+        others().forEach(host -> host.awaitStandbyFor(active));
+    }
+
+    private void aReloadAndANewDaemonMoveNothing() {
+        undisturbedBy(() -> {
+            active.edit(text -> text.replace("cluster_timeout=6s", "cluster_timeout=20m"));
+            order(active, Request.of(Command.RELOAD));
+            order(active, Request.of(Command.START, AGENT));
+            order(active, Request.of(Command.SHUTDOWN).with(Request.Flag.KEEP_AGENTS));
+            active.start();
+            assertThat(order(active, Request.of(Command.START, AGENT))).contains(active.name());
+        });
+    }
+
+    private void aShutdownHandsOverWithoutTheTimeout() {
+        order(active, Request.of(Command.SHUTDOWN));
+        awaitSuccessor();
+    }
+
+    private void addHost(String servers) {
+        Programs programs = rig.own(new Programs().withQuickJvms());
+        var config = new PublisherFile(programs.folder(), rig.config().name(), rig.database(), rig.kafka())
+                .set("source", "snapshot", "never")
+                .set("format", "encoding", "json");
+        hosts.add(new Host(programs, "127.0.0." + (hosts.size() + 1), config, servers, "cluster_timeout=6s"));
+    }
+
+    private List<Host> others() {
+        return hosts.stream().filter(host -> host != active).toList();
+    }
+
+    /** Returns the host that had the agent. */
+    private Host awaitSuccessor() {
+        Host former = active;
+        active = Host.awaitActive(others());
+        awaitProgress();
+        return former;
+    }
+
+    /** A publisher that is fenced, or loses its slot, says that it reconnects. */
+    private void undisturbedBy(Runnable event) {
+        long pid = active.view().pid();
+        int logged = active.read(PUBLISHER_LOG).length();
+        event.run();
+        awaitProgress();
+        assertThat(active.view().pid()).isEqualTo(pid);
+        assertThat(active.read(PUBLISHER_LOG).substring(logged)).doesNotContain("Reconnecting");
+    }
+
+    private void awaitProgress() {
+        tail.drain(record -> {});
+        Wait.until("a new message", () -> !tail.poll().isEmpty());
+    }
+
+    private static String order(Host host, Request request) {
+        return answer(host, request, Outcome.DONE);
+    }
+
+    private static String refusal(Host host, Request request) {
+        return answer(host, request, Outcome.FAILED);
+    }
+
+    private static String answer(Host host, Request request, Outcome expected) {
+        Reply reply = host.ask(request);
+        assertThat(reply.outcome()).as("%s", reply).isEqualTo(expected);
+        return String.join(" ", reply.lines());
+    }
+}
