@@ -41,8 +41,15 @@ public final class Launcher {
     /** Where the wrapper keeps its record open. */
     private static final int LOCK_DESCRIPTOR = 9;
 
+    private static final int FIRST_JDK_AGAINST_VFORK = 25;
     private static final int FILE_TYPE_BITS = 0xF000;
     private static final int NAMED_PIPE = 0x1000;
+
+    static {
+        // Spares each launch a helper program, which moreover stops working when the JDK is upgraded in place.
+        if (Runtime.version().feature() < FIRST_JDK_AGAINST_VFORK)
+            System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
+    }
 
     private final Path folder;
     private final String boot;
@@ -97,6 +104,9 @@ public final class Launcher {
                     now);
             Map<String, String> environment = builder.environment();
             environment.put(MARKER_VARIABLE, marker(agent.name()));
+            // Loading a locale would be a third of what setsid and flock cost. The wrapper puts it back.
+            String locale = environment.put("LC_ALL", "C");
+            if (locale != null) environment.put("TAILRACE_LC_ALL", locale);
             environment.put("TAILRACE_FLOCK", flock);
             environment.put("TAILRACE_RECORD", recordFile(agent.name()).toString());
             environment.put("TAILRACE_FACTS", new String(Wire.write(facts), UTF_8));

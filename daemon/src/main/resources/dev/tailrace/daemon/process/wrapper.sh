@@ -18,7 +18,8 @@ while [ $# -lt "$TAILRACE_WORDS" ]; do
     eval "tailrace_word=\$TAILRACE_WORD_$#; unset TAILRACE_WORD_$#"
     set -- "$@" "$tailrace_word"
 done
-unset TAILRACE_FLOCK TAILRACE_RECORD TAILRACE_FACTS TAILRACE_WORDS
+if [ "${TAILRACE_LC_ALL+set}" ]; then LC_ALL=$TAILRACE_LC_ALL; else unset LC_ALL; fi
+unset TAILRACE_LC_ALL TAILRACE_FLOCK TAILRACE_RECORD TAILRACE_FACTS TAILRACE_WORDS
 
 # The shell's own remarks, such as "Killed", are kept out of the agent's files.
 exec 8>&2 2>/dev/null

@@ -3,6 +3,7 @@ package dev.tailrace.testbed.bench;
 import dev.tailrace.testbed.MySqlFlavor;
 import dev.tailrace.testbed.Tool;
 import dev.tailrace.testbed.bench.Race.Work;
+import dev.tailrace.testbed.bench.ReadBack.Step;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,10 @@ public final class Bench implements Callable<Integer> {
                     PostgresShape.TABLES,
                     AGAINST_DEBEZIUM),
             new Latency(),
-            new VerifyCase(PostgresShape.ORDERS),
+            new ReadBack(
+                    "verify", "the comparison of a table with its topic, against its snapshot", List.of(Step.VERIFY)),
+            new ReadBack("read-back", "tail and refresh, against a snapshot", List.of(Step.TAIL, Step.REFRESH)),
+            new CommandTimes(),
             new Race(
                     "mariadb-backlog",
                     "inserts waiting in MariaDB's binlog",

@@ -7,12 +7,9 @@ import dev.tailrace.testbed.Programs;
 import dev.tailrace.testbed.PublisherFile;
 import dev.tailrace.testbed.TopicReader;
 import dev.tailrace.testbed.Unchecked;
-import dev.tailrace.testbed.Usage;
-import dev.tailrace.testbed.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,7 +60,7 @@ final class FileRace implements BenchCase {
             System.out.println(Result.HEADING);
             var results = new LinkedHashMap<String, List<Result>>();
             for (Turn turn : turns) {
-                Result result = measure(programs, turn, plan.rows());
+                Result result = Result.ofWholeLife(catchUp(programs, turn), plan.rows());
                 long count = Unchecked.get(() -> count(turn, servers.kafka()));
                 if (count != plan.rows()) throw new IllegalStateException(turn.title + " has " + count + " messages.");
                 results.computeIfAbsent(turn.title, title -> new ArrayList<>()).add(result);
@@ -75,19 +72,6 @@ final class FileRace implements BenchCase {
 
     private static Child catchUp(Programs programs, Turn turn) {
         return programs.start("tailpub", "run", turn.config.save(), "--until-caught-up");
-    }
-
-    private static Result measure(Programs programs, Turn turn, int rows) {
-        var usage = new Usage();
-        long startNanos = System.nanoTime();
-        Child publisher = catchUp(programs, turn);
-        Wait.until("the end of the run", Duration.ofHours(1), () -> {
-            usage.sample(publisher.pid());
-            return !publisher.isAlive();
-        });
-        double seconds = (System.nanoTime() - startNanos) / 1e9;
-        publisher.succeeded();
-        return new Result(rows / seconds, seconds, usage.cpuSeconds(), usage.peakMegabytes());
     }
 
     private long count(Turn turn, KafkaBroker broker) throws IOException {

@@ -1,5 +1,9 @@
 package dev.tailrace.testbed.bench;
 
+import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Usage;
+import dev.tailrace.testbed.Wait;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
@@ -17,6 +21,19 @@ record Result(double rowsPerSecond, double firstSeconds, double seconds, double 
 
     Result(double rowsPerSecond, double seconds, double cpuSeconds, double peakMegabytes) {
         this(rowsPerSecond, Double.NaN, seconds, cpuSeconds, peakMegabytes);
+    }
+
+    /** Waits for the success of a program that was just started. */
+    static Result ofWholeLife(Child program, int rows) {
+        var usage = new Usage();
+        long startNanos = System.nanoTime();
+        Wait.until("the end of the run", Duration.ofHours(1), () -> {
+            usage.sample(program.pid());
+            return !program.isAlive();
+        });
+        double seconds = (System.nanoTime() - startNanos) / 1e9;
+        program.succeeded();
+        return new Result(rows / seconds, seconds, usage.cpuSeconds(), usage.peakMegabytes());
     }
 
     static Result median(List<Result> runs) {
