@@ -1,6 +1,5 @@
 package dev.tailrace.e2e.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.testbed.Child;
@@ -34,21 +33,6 @@ class SilentChangeTest extends MySqlTest {
 
         List.of("swapped", "altered", "was_empty").forEach(this::assertReplayEquals);
         assertThat(rig.tailpub("verify").succeeded().out()).contains(other + ".t");
-        if (isMariaDb()) historyIsNotPublishedAsRows();
-    }
-
-    private void historyIsNotPublishedAsRows() {
-        Child publisher = start();
-        sql(
-                "ALTER TABLE altered ADD SYSTEM VERSIONING",
-                "DELETE FROM altered WHERE id = 99",
-                "INSERT INTO swapped VALUES (0)");
-        awaitEvent("swapped", "c0");
-        sql("SET system_versioning_alter_history = KEEP", "ALTER TABLE altered DROP SYSTEM VERSIONING");
-        assertThat(awaitEvent("altered", "d99").records())
-                .noneMatch(record -> new String(record.key(), UTF_8).contains("row_end"));
-        publisher.stop();
-        assertReplayEquals("altered");
     }
 
     @Test

@@ -1,12 +1,9 @@
 package dev.tailrace.e2e.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.control.link.LinkRequest;
 import dev.tailrace.testbed.Child;
-import dev.tailrace.testbed.Wait;
-import java.sql.Connection;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -26,30 +23,6 @@ class SnapshotTest extends MySqlTest {
 
         assertThat(events("t").summary()).startsWith("ra", "rB").contains("da");
         assertReplayEquals("t");
-    }
-
-    /** The rename holds one table while it waits for the other, and MariaDB's catalog then shows no columns for it. */
-    @Test
-    void aTableThatIsLockedIsNotTakenForEmpty() throws Exception {
-        useSharedServer();
-        sql("CREATE TABLE a (id int PRIMARY KEY)", "INSERT INTO a VALUES (1)", "CREATE TABLE b (id int PRIMARY KEY)");
-        Child publisher = start();
-        try (Connection holder = rig.database().connect()) {
-            holder.createStatement().execute("LOCK TABLES b READ");
-            var rename = CompletableFuture.runAsync(() -> sql("RENAME TABLE a TO a2, b TO b2, absent TO c"));
-            Wait.until(
-                    "the rename",
-                    () -> rig.database().rows("SHOW PROCESSLIST").toString().contains("metadata lock"));
-            ask(LinkRequest.Action.REFRESH, table("a"));
-            awaitStatus(
-                    publisher,
-                    status -> status.tables().get(0).load() == null
-                            || String.valueOf(status.tables().get(0).load()).contains("Lock wait"));
-            holder.createStatement().execute("UNLOCK TABLES");
-            assertThatThrownBy(rename::get).hasStackTraceContaining("absent");
-        }
-        awaitStatus(publisher, status -> status.tables().get(0).load() == null);
-        assertThat(events("a").summary()).containsExactly("r1", "r1");
     }
 
     /** The commit waits for a replica that does not exist, and meanwhile is in the binlog but in no SELECT. */

@@ -23,6 +23,7 @@ final class BinlogStream implements ChangeStream {
     private final Dump dump;
     private final Assembler assembler;
     private final PreparedXa prepared;
+    private final @Nullable Gtids firstGtids;
     /** After the last whole transaction. */
     private BinlogPosition position;
 
@@ -38,6 +39,7 @@ final class BinlogStream implements ChangeStream {
         assembler = new Assembler(catalog, indirect);
         prepared = new PreparedXa(database, binlog, catalog, indirect);
         position = checkpoint;
+        firstGtids = checkpoint.gtids();
         dump = Dump.after(database, checkpoint);
     }
 
@@ -49,8 +51,7 @@ final class BinlogStream implements ChangeStream {
                 if (!receive(listener)) return false;
             } catch (Fault e) {
                 if (!e.needsPerson() || !awaitsCheckpoint) throw e;
-                halt = e;
-                haltDueNanos = System.nanoTime() + HALT_DELAY_NANOS;
+                stop(e);
             }
         }
         if (delivery != null && !delivery.step(listener)) {
@@ -69,12 +70,31 @@ final class BinlogStream implements ChangeStream {
     }
 
     private boolean receive(Listener listener) {
-        Event event = dump.poll();
+        Event event = nextEvent();
         if (event == null) return false;
         Group group = assembler.accept(event, dump.place());
         if (group != null) settle(group, listener);
         else if (assembler.isBetweenGroups()) pass(event);
         return group != null || event.type() != Event.HEARTBEAT;
+    }
+
+    /**
+     * MariaDB fails a reader at an event that a crash left half written. One that then asks for what follows the last
+     * whole transaction is served from the next file.
+     */
+    private @Nullable Event nextEvent() {
+        try {
+            return dump.poll();
+        } catch (Fault e) {
+            if (!Gap.is(e) || !(position.gtids() instanceof MariaGtids gtids) || gtids.equals(firstGtids)) throw e;
+            stop(Fault.passing(e.problem(), "This follows a crash of the server.", e));
+            return null;
+        }
+    }
+
+    private void stop(Fault fault) {
+        halt = fault;
+        haltDueNanos = System.nanoTime() + HALT_DELAY_NANOS;
     }
 
     /** Moves past an event between transactions. A file's header is the witness until the file has a transaction. */
