@@ -71,6 +71,7 @@ class MariaDbTest extends PublisherTest {
         rig.use(server.createDatabase());
         sql("CREATE TABLE t (id int PRIMARY KEY)");
         catchUp();
+        sql("XA START 'x'", "INSERT INTO t VALUES (3)", "XA END 'x'", "XA PREPARE 'x'");
         Path file = server.dataFolder().resolve(rig.database().text("SHOW MASTER STATUS"));
         int start = (int) Files.size(file);
         sql("INSERT INTO t VALUES (1)");
@@ -78,10 +79,10 @@ class MariaDbTest extends PublisherTest {
         byte[] binlog = Files.readAllBytes(file);
         Files.write(file, Arrays.copyOfRange(binlog, start, binlog.length - 5), StandardOpenOption.APPEND);
         server.start();
-        sql("INSERT INTO t VALUES (2)");
+        sql("INSERT INTO t VALUES (2)", "XA COMMIT 'x'");
 
         catchUp();
 
-        assertThat(events("t").summary()).containsExactly("c1", "c2");
+        assertThat(events("t").summary()).containsExactly("c1", "c2", "c3");
     }
 }

@@ -87,7 +87,7 @@ final class BinlogStream implements ChangeStream {
             return dump.poll();
         } catch (Fault e) {
             if (!Gap.is(e) || !(position.gtids() instanceof MariaGtids gtids) || gtids.equals(firstGtids)) throw e;
-            stop(Fault.passing(e.problem(), "This follows a crash of the server.", e));
+            stop(Fault.passing(e.problem(), "If a crash left that event half written, the next attempt passes it.", e));
             return null;
         }
     }

@@ -7,6 +7,7 @@ import dev.tailrace.control.Fault;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,21 @@ final class Dump implements AutoCloseable {
 
     static Dump from(Database sql, Place place) {
         return new Dump(sql, place, null);
+    }
+
+    /**
+     * Shows the events of one file, each with its end, until one reaches the limit. An event that a crash of MariaDB left
+     * half written ends the file.
+     */
+    static void scan(Database sql, Place start, Place limit, BiConsumer<Event, Place> visitor) {
+        try (var dump = from(sql, start)) {
+            for (Event event = dump.await(); dump.place().file().equals(start.file()); event = dump.await()) {
+                visitor.accept(event, dump.place());
+                if (dump.place().compareTo(limit) >= 0) return;
+            }
+        } catch (Fault e) {
+            if (!e.problem().contains("truncated in the middle of event")) throw e;
+        }
     }
 
     static Dump after(Database sql, BinlogPosition position) {

@@ -113,23 +113,25 @@ final class IndirectWrites {
         List<TableName> passWritesOn = list(PASS_WRITES_ON);
         List<TableName> runWhenNamed = list(RUN_WHEN_NAMED);
         var found = new Evidence(from, binlog.end(), passWritesOn, runWhenNamed, new HashMap<>(), new HashMap<>());
-        try (var dump = Dump.from(database, from)) {
-            while (dump.place().compareTo(found.until) < 0) {
-                Event event = dump.await();
-                if (!event.isStatement()) continue;
-                LoggedSql sql = LoggedSql.of(event, catalog::charsetOf);
-                switch (sql.meaning()) {
-                    case REPLACE -> sql.tables().forEach(table -> found.gone.put(inLowerCase(table), dump.place()));
-                    case DROP_CODE ->
-                        sql.tables()
-                                .forEach(code ->
-                                        found.codeGone.put(inLowerCase(code).schema(), dump.place()));
-                    case DROP_DATABASE -> found.codeGone.put(sql.subject().toLowerCase(Locale.ROOT), dump.place());
-                    default -> {}
-                }
-            }
+        for (Place file : binlog.files()) {
+            if (file.fileNumber() < from.fileNumber() || file.fileNumber() > found.until.fileNumber()) continue;
+            Place start = file.file().equals(from.file()) ? from : Place.startOf(file.file());
+            Dump.scan(database, start, found.until, (event, end) -> {
+                if (event.isStatement()) note(LoggedSql.of(event, catalog::charsetOf), end, found);
+            });
         }
         return found;
+    }
+
+    private static void note(LoggedSql sql, Place at, Evidence found) {
+        switch (sql.meaning()) {
+            case REPLACE -> sql.tables().forEach(table -> found.gone.put(inLowerCase(table), at));
+            case DROP_CODE ->
+                sql.tables()
+                        .forEach(code -> found.codeGone.put(inLowerCase(code).schema(), at));
+            case DROP_DATABASE -> found.codeGone.put(sql.subject().toLowerCase(Locale.ROOT), at);
+            default -> {}
+        }
     }
 
     private List<TableName> list(String sql) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,26 +82,24 @@ final class PreparedXa implements AutoCloseable {
         return read(start);
     }
 
-    /** The prepares that are open at the end of the file, or at the limit. */
-    private Map<String, Place> search(String file, Place limit) {
+    /** The prepares that are open at the end of the file, or where the commit begins. */
+    private Map<String, Place> search(String file, Place commit) {
         var open = new HashMap<String, Place>();
-        Place group = Place.startOf(file);
-        try (var dump = Dump.from(database, group)) {
-            for (Event event = dump.await();
-                    dump.place().file().equals(file) && dump.place().compareTo(limit) <= 0;
-                    event = dump.await()) {
-                if (event.opensTransaction()) {
-                    group = new Group(event, dump.place()).start();
-                } else if (event.type() == Event.XA_PREPARE) {
-                    String xid = xidOf(event);
-                    if (xid != null) open.put(xid, group);
-                } else if (event.isStatement()) {
-                    LoggedSql sql = LoggedSql.of(event, catalog::charsetOf);
-                    if (sql.meaning() == LoggedSql.Meaning.XA_COMMIT || sql.meaning() == LoggedSql.Meaning.XA_ROLLBACK)
-                        open.remove(sql.subject());
-                }
+        var group = new AtomicReference<>(Place.startOf(file));
+        // All events of a compressed transaction end where the next begins.
+        var limit = new Place(commit.file(), commit.offset() + 1);
+        Dump.scan(database, Place.startOf(file), limit, (event, end) -> {
+            if (event.opensTransaction()) {
+                group.set(new Group(event, end).start());
+            } else if (event.type() == Event.XA_PREPARE) {
+                String xid = xidOf(event);
+                if (xid != null) open.put(xid, group.get());
+            } else if (event.isStatement()) {
+                LoggedSql sql = LoggedSql.of(event, catalog::charsetOf);
+                if (sql.meaning() == LoggedSql.Meaning.XA_COMMIT || sql.meaning() == LoggedSql.Meaning.XA_ROLLBACK)
+                    open.remove(sql.subject());
             }
-        }
+        });
         return open;
     }
 
