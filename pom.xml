@@ -15,6 +15,7 @@
     <module>daemon</module>
     <module>mon-cli</module>
     <module>agent-publisher</module>
+    <module>source-debezium</module>
     <module>distribution</module>
     <module>testbed</module>
   </modules>

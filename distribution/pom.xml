@@ -32,6 +32,13 @@
       <artifactId>tailrace-publisher</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-source-debezium</artifactId>
+      <version>${project.version}</version>
+      <!-- Keeps it and its libraries out of lib/, and off the class path of the tests. -->
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -53,5 +53,13 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/debezium</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <excludes>
+        <exclude>org.jspecify:*</exclude>
+      </excludes>
+    </dependencySet>
   </dependencySets>
 </component>

@@ -13,6 +13,7 @@ import dev.tailrace.publisher.cli.EncryptCommand;
 import dev.tailrace.publisher.cli.ImportCommand;
 import dev.tailrace.publisher.cli.InitCommand;
 import dev.tailrace.publisher.cli.InspectCommand;
+import dev.tailrace.publisher.cli.InstallCommand;
 import dev.tailrace.publisher.cli.RunCommand;
 import dev.tailrace.publisher.cli.TailCommand;
 import dev.tailrace.publisher.cli.VerifyCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Command;
             InitCommand.class,
             ImportCommand.class,
             EncryptCommand.class,
+            InstallCommand.class,
             RunCommand.class,
             CheckCommand.class,
             TailCommand.class,

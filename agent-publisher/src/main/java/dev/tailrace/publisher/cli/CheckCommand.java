@@ -4,6 +4,7 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.CapturedTable;
 import dev.tailrace.publisher.model.Finding;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.model.Survey;
@@ -36,7 +37,10 @@ public final class CheckCommand implements Callable<Integer> {
             Dialogue.say("Source: " + source.identity());
             findings.addAll(source.checkServer());
             Survey survey = source.survey();
-            Dialogue.say("Tables: " + survey.tables().size());
+            Dialogue.say("Tables: "
+                    + (source instanceof HostedSource
+                            ? "named by the connector as it runs"
+                            : survey.tables().size()));
             survey.tables().forEach(table -> Dialogue.say(describe(config, table)));
             findings.addAll(survey.findings());
             findings.addAll(config.tables().check(source, survey, true));

@@ -8,6 +8,7 @@ import dev.tailrace.control.text.Terminal;
 import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.Finding;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.model.Survey;
 import dev.tailrace.publisher.model.TableName;
@@ -60,6 +61,7 @@ public final class VerifyCommand implements Callable<Integer> {
         try (Target target = config.target().connect();
                 Source source = config.source().connect();
                 var verifier = new Verifier(config, source, target, progress, maxKeys)) {
+            if (source instanceof HostedSource) throw HostedSource.cannot("verify one");
             Survey survey = source.survey();
             notes = survey.findings().stream()
                     .filter(finding -> named.isEmpty() && finding.severity() != Finding.Severity.ADVICE)

@@ -4,6 +4,7 @@ import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.publisher.model.Connector;
 import dev.tailrace.publisher.model.Scope;
+import dev.tailrace.publisher.source.hosted.HostedConnector;
 import dev.tailrace.publisher.source.mysql.MySqlConnector;
 import dev.tailrace.publisher.source.postgres.PostgresConnector;
 import java.util.List;
@@ -11,13 +12,15 @@ import java.util.List;
 /** The values of {@code [source] type}. Only the classes of the chosen one are loaded. */
 enum SourceType {
     POSTGRES,
-    MYSQL;
+    MYSQL,
+    DEBEZIUM;
 
     /** Its own keys in {@code [source]}. */
     List<Setting<?>> settings() {
         return switch (this) {
             case POSTGRES -> PostgresConnector.SETTINGS;
             case MYSQL -> MySqlConnector.SETTINGS;
+            case DEBEZIUM -> HostedConnector.SETTINGS;
         };
     }
 
@@ -25,6 +28,7 @@ enum SourceType {
     boolean passesOn(String key) {
         return switch (this) {
             case POSTGRES, MYSQL -> false;
+            case DEBEZIUM -> HostedConnector.passesOn(key);
         };
     }
 
@@ -32,6 +36,7 @@ enum SourceType {
         return switch (this) {
             case MYSQL -> new MySqlConnector(section, scope);
             case POSTGRES -> new PostgresConnector(publisher, section, scope);
+            case DEBEZIUM -> new HostedConnector(publisher, section, scope);
         };
     }
 }

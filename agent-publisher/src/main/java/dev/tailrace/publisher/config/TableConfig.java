@@ -8,7 +8,9 @@ import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.text.Glob;
 import dev.tailrace.control.text.Text;
+import dev.tailrace.publisher.model.Column;
 import dev.tailrace.publisher.model.Finding;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Names;
 import dev.tailrace.publisher.model.Route;
 import dev.tailrace.publisher.model.Scope;
@@ -160,6 +162,7 @@ public final class TableConfig {
      * may be there under another name.
      */
     public List<Finding> checkMissing(Source source, List<TableName> known, boolean firstStart) {
+        if (source instanceof HostedSource) return List.of();
         Set<String> names = known.stream().map(TableName::toString).collect(Collectors.toSet());
         var findings = new ArrayList<Finding>();
         sections.forEach((name, section) -> {
@@ -173,6 +176,36 @@ public final class TableConfig {
             findings.add(Finding.blocker(fault.problem(), fault.repair()));
         });
         return findings;
+    }
+
+    /**
+     * Stands in for {@link #checkMissing} where the tables cannot be listed: halts on a new table with no section, if a
+     * section that hides columns and has met no table so far may have been meant for it.
+     */
+    public void refuseIfMisnamed(Table table, List<TableName> known) {
+        if (section(table.name()).isPresent()) return;
+        Finding.requireNoBlocker(checkExclusions(List.of(table.name())));
+        sections.forEach((name, section) -> {
+            TableRules rules = requireNonNull(scope.tables().get(name));
+            if (!rules.hidesAnything()
+                    || section.get(OPTIONAL)
+                    || known.stream().anyMatch(met -> met.toString().equals(name))) return;
+            boolean hidesItsColumn = table.columns().stream()
+                    .map(Column::name)
+                    .anyMatch(column -> rules.exclude().contains(column)
+                            || rules.redact().contains(column)
+                            || rules.hash().contains(column));
+            // A list of the only columns to publish does not say which are secret, so the name has to tell.
+            boolean hasItsName = !rules.include().isEmpty()
+                    && !Text.didYouMean(
+                                    name.substring(name.indexOf('.') + 1),
+                                    List.of(table.name().table()))
+                            .isEmpty();
+            if (!hidesItsColumn && !hasItsName) return;
+            throw section.error(
+                    "no such table has been seen yet, and this section may be meant for " + table.name() + ".",
+                    "Correct the name, or set optional=yes if it is right.");
+        });
     }
 
     public boolean hidesAnything() {

@@ -16,6 +16,9 @@ public interface ChangeStream extends AutoCloseable {
 
         /** Follows the last change of a transaction that had any. */
         void commit(Transaction transaction);
+
+        /** Between transactions: the stream's position must be stored before anything more is published. */
+        default void checkpoint() {}
     }
 
     /** Handles at most one event, waiting about a millisecond for it. Says whether there was one. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param precision a decimal's digits, the number of bits, or the digits of an instant's fraction; otherwise 0
  * @param scale a decimal's scale, which may be negative or exceed the precision; otherwise 0
- * @param labels an enum's labels, in order, or the one name of a text's syntax
+ * @param labels an enum's labels, in order, or Debezium's one name for what a text or an integer means
  */
 public record ColumnType(
         Kind kind,

@@ -10,4 +10,9 @@ public interface Position {
 
     /** How much log lies between this and a later position. */
     long bytesBefore(Position later);
+
+    /** Whether a {@link HostedSource} is still loading its tables here. */
+    default boolean isLoading() {
+        return false;
+    }
 }

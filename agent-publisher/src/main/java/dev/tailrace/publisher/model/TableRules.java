@@ -1,7 +1,9 @@
 package dev.tailrace.publisher.model;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a {@code [table]} section says about the table's columns and changes.
@@ -28,6 +30,15 @@ public record TableRules(
 
     public boolean hides(String column) {
         return !publishes(column) || redact.contains(column) || hash.contains(column);
+    }
+
+    /** Every column that a rule names. */
+    public List<String> named() {
+        return Stream.of(key, include, exclude, redact, hash, asText)
+                .flatMap(Collection::stream)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     public boolean hidesAnything() {

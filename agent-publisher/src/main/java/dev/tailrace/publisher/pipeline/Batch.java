@@ -3,6 +3,7 @@ package dev.tailrace.publisher.pipeline;
 import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.model.Change;
 import dev.tailrace.publisher.model.ChangeStream;
+import dev.tailrace.publisher.model.Operation;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.Transaction;
@@ -61,6 +62,7 @@ final class Batch implements ChangeStream.Listener {
             publish(change);
         } catch (Fault e) {
             if (!e.needsPerson()) throw e;
+            if (change.operation() == Operation.READ) throw inSnapshot(change, e);
             String position = change.transaction().position(change.ordinal());
             Fault located = Fault.halt(
                     locate(change) + ", position " + position + ": " + e.problem(),
@@ -91,6 +93,11 @@ final class Batch implements ChangeStream.Listener {
         session.book().captured().stream().filter(tables).forEach(session.book()::reload);
     }
 
+    @Override
+    public void checkpoint() {
+        commitAt(boundary());
+    }
+
     /** Publishes a row of a chunk. */
     void row(Change read) {
         if (!hasRows) {
@@ -101,7 +108,7 @@ final class Batch implements ChangeStream.Listener {
         try {
             publish(read);
         } catch (Fault e) {
-            throw e.needsPerson() ? Fault.halt(locate(read) + ", in a snapshot: " + e.problem(), e.repair()) : e;
+            throw e.needsPerson() ? inSnapshot(read, e) : e;
         }
     }
 
@@ -172,6 +179,10 @@ final class Batch implements ChangeStream.Listener {
         LOG.warn("{}", skipped);
         session.state().add(skipped);
         skip = null;
+    }
+
+    private Fault inSnapshot(Change read, Fault cause) {
+        return Fault.halt(locate(read) + ", in a snapshot: " + cause.problem(), cause.repair());
     }
 
     private String locate(Change change) {

@@ -185,6 +185,7 @@ final class Board {
         if (blocked) return PublisherStatus.BLOCKED_ON + config.target().label();
         if (!started) return "starting";
         if (trouble != null) return "reconnecting";
+        if (checkpoint != null && checkpoint.isLoading()) return "loading";
         if (!committedLoads.isEmpty())
             return "loading " + committedLoads.size() + (committedLoads.size() == 1 ? " table" : " tables");
         return lagMillis > 2000 ? "catching up" : "caught up";

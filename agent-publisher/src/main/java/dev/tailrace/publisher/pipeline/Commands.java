@@ -1,9 +1,12 @@
 package dev.tailrace.publisher.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.LinkReply;
 import dev.tailrace.control.link.LinkRequest;
 import dev.tailrace.control.text.Text;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Survey;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.replay.KeySet;
@@ -14,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -28,6 +32,7 @@ final class Commands {
     private record Pending(LinkRequest request, CompletableFuture<LinkReply> reply) {}
 
     private static final long PATIENCE_SECONDS = 20;
+    private static final Set<LinkRequest.Action> LOADS = Set.of(LinkRequest.Action.REFRESH, LinkRequest.Action.REPAIR);
 
     private final Queue<Pending> pending = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Survey survey;
@@ -87,6 +92,10 @@ final class Commands {
     }
 
     private LinkReply execute(LinkRequest request, Session session) {
+        if (session.source() instanceof HostedSource && LOADS.contains(request.action())) {
+            return LinkReply.refused(
+                    requireNonNull(HostedSource.cannot("refresh or repair one").getMessage()));
+        }
         List<TableName> all = session.book().captured();
         String wanted = request.table();
         List<TableName> tables = all.stream()

@@ -3,6 +3,7 @@ package dev.tailrace.publisher.pipeline;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.config.PublisherConfig;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.state.Checkpoint;
@@ -40,8 +41,10 @@ public enum Restart {
                 stored.map(Checkpoint::position).map(source::decode).or(source::oldest);
         Position to = start(source, config, from).orElseGet(source::now);
         return from.filter(position -> !position.covers(to))
-                .map(position -> "the changes from " + position + " to " + to + " ("
-                        + Text.size(position.bytesBefore(to)) + " of log)");
+                .map(position -> "the changes from " + position + " to " + to
+                        + (source instanceof HostedSource
+                                ? ""
+                                : " (" + Text.size(position.bytesBefore(to)) + " of log)"));
     }
 
     private static Position configured(Source source, PublisherConfig config, Optional<Position> oldest) {

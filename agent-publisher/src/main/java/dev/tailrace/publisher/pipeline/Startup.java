@@ -4,6 +4,7 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.Finding;
 import dev.tailrace.publisher.model.Gap;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.model.Survey;
@@ -59,6 +60,7 @@ public final class Startup {
     /** Checks all that can be checked without making anything or disturbing anyone, and only then takes over. */
     State takeOver(Source source, Target target) {
         Finding.requireNoBlocker(source.checkServer());
+        if (source instanceof HostedSource hosted) refuseWhatItLacks(hosted);
         Optional<Checkpoint> peeked = new State(target.peekState()).checkpoint();
         guard(peeked, source, target);
         if (restart == null)
@@ -103,6 +105,12 @@ public final class Startup {
         Position position = start.orElseGet(source::setUp);
         source.requireNoGap(position);
         boolean firstStart = resumed.isEmpty() && state.tables().isEmpty();
+        if (source instanceof HostedSource hosted) {
+            hosted.keepHistoryIn(state.history());
+            position = reload || (firstStart && config.initialSnapshot())
+                    ? hosted.loadingAll(position)
+                    : hosted.withNewTables(position, config.initialSnapshot());
+        }
         Survey survey = source.capture();
         report.accept(survey);
         book.reconcile(survey, !firstStart || config.initialSnapshot());
@@ -124,6 +132,18 @@ public final class Startup {
         restart = null;
         hasOwned = true;
         return new Checkpoint(state.checkpoint().orElseThrow().source(), owner, position.encode(), false, haltedAt);
+    }
+
+    private void refuseWhatItLacks(HostedSource source) {
+        if (options.untilCaughtUp() && !source.knowsWhenCaughtUp()) {
+            throw Fault.halt("This connector does not tell when it has caught up.", "Run without --until-caught-up.");
+        }
+        if (restart == Restart.FROM_CONFIG
+                || (restart == Restart.FROM_BEGINNING && source.oldest().isEmpty())) {
+            throw Fault.halt(
+                    "This connector cannot start at a chosen place in the log, as --restart=" + restart + " asks.",
+                    "Use --restart=snapshot or --restart=from_end.");
+        }
     }
 
     private Position inherited(Source source) {

@@ -6,6 +6,7 @@ import dev.tailrace.publisher.model.CapturedTable;
 import dev.tailrace.publisher.model.Change;
 import dev.tailrace.publisher.model.Column;
 import dev.tailrace.publisher.model.Format;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Origin;
 import dev.tailrace.publisher.model.Outlets;
 import dev.tailrace.publisher.model.Source;
@@ -55,6 +56,7 @@ final class TableBook {
 
     /** Records what the source captures now. A table that is new to the stream is loaded, if {@code loadNew}. */
     void reconcile(Survey survey, boolean loadNew) {
+        if (source instanceof HostedSource) return; // Its tables are recorded as their changes come.
         renames.checkNewcomers(survey);
         Set<TableName> captured = Set.copyOf(survey.names());
         for (TableRecord gone : List.copyOf(state.tables())) {
@@ -101,6 +103,7 @@ final class TableBook {
     }
 
     void refreshAll() {
+        if (source instanceof HostedSource) return;
         captured().forEach(table -> loads.request(table, LoadProgress.Purpose.REFRESH));
     }
 
@@ -138,8 +141,11 @@ final class TableBook {
 
     Map<String, String> schemaReport(TableName name) {
         return source.describe(name)
-                .map(table -> format.schemaReport(
-                        origin, selection(table).table(), config.tables().route(name)))
+                .map(table -> selection(table).table())
+                .or(() -> state.table(name)
+                        .filter(known -> source instanceof HostedSource)
+                        .map(TableRecord::shape))
+                .map(shape -> format.schemaReport(origin, shape, config.tables().route(name)))
                 .orElse(Map.of());
     }
 
@@ -162,6 +168,7 @@ final class TableBook {
                 known ? selection(named) : new Selection(shape == null ? table : shape, TableRules.NONE, "");
         if (known) {
             List<String> columns = renames.admit(named);
+            if (source instanceof HostedSource) discover(named);
             adopt(selection.table());
             state.put(record(name).withColumns(columns));
         }
@@ -172,6 +179,13 @@ final class TableBook {
                 selection,
                 format.encoder(origin, selection.table(), config.tables().route(name), batch.counting(outlets)),
                 batch);
+    }
+
+    private void discover(Table table) {
+        TableRecord record = record(table.name());
+        if (record.shape() == null) config.tables().refuseIfMisnamed(table, captured());
+        var captured = new CapturedTable(table.name(), "", SchemaChanges.keyNames(table), Map.of(), Set.of());
+        state.put(record.withCapture(captured, null));
     }
 
     /** Records a new shape, unless it would break the topic's readers. */

@@ -12,12 +12,10 @@ import dev.tailrace.publisher.model.TableRules;
 import dev.tailrace.publisher.model.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table after its section's key, column lists and masks. A format never sees what they hide. */
@@ -100,8 +98,7 @@ public final class Selection {
 
     /** A hidden column that seems to be missing may have been renamed, and must not be published under its new name. */
     private static void requireColumns(List<String> names, TableRules rules) {
-        Stream.of(rules.key(), rules.include(), rules.exclude(), rules.redact(), rules.hash(), rules.asText())
-                .flatMap(Collection::stream)
+        rules.named().stream()
                 .filter(name -> !names.contains(name)
                         && (!rules.mayBeMissing().contains(name) || rules.key().contains(name)))
                 .findFirst()

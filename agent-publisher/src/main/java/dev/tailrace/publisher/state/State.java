@@ -2,6 +2,7 @@ package dev.tailrace.publisher.state;
 
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.Json;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Names;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.Target;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,6 +28,7 @@ public final class State implements Loads.Journal {
     private static final String TABLE = "table/";
     private static final String LOAD = "load/";
     private static final String SKIPPED = "skipped/";
+    private static final String HISTORY = "history/";
 
     private final Map<String, byte[]> stored;
     private final Map<String, Optional<Object>> uncommitted = new LinkedHashMap<>();
@@ -109,6 +112,32 @@ public final class State implements Loads.Journal {
                         .withShape(table.shape(), table.retired(), null)));
     }
 
+    /** A hosted connector's schema history. Ask once for each connection. */
+    public HostedSource.History history() {
+        var entries = new ArrayList<>(read(HISTORY, String.class).toList());
+        return new HostedSource.History() {
+            @Override
+            public List<String> entries() {
+                return List.copyOf(entries);
+            }
+
+            @Override
+            public void append(String entry) {
+                uncommitted.put(historyKey(entries.size()), Optional.of(entry));
+                entries.add(entry);
+            }
+
+            @Override
+            public void clear() {
+                stored.keySet().stream()
+                        .filter(key -> key.startsWith(HISTORY))
+                        .forEach(key -> uncommitted.put(key, Optional.empty()));
+                for (int i = 0; i < entries.size(); i++) uncommitted.put(historyKey(i), Optional.empty());
+                entries.clear();
+            }
+        };
+    }
+
     @Override
     public void drifted(TableName name, String cause) {
         table(name).ifPresent(table -> put(table.withCapture(table.captured(), cause)));
@@ -162,5 +191,9 @@ public final class State implements Loads.Journal {
 
     private static String key(String prefix, TableName table) {
         return prefix + Names.topicPart(table.schema()) + "." + Names.topicPart(table.table());
+    }
+
+    private static String historyKey(int index) {
+        return HISTORY + String.format(Locale.ROOT, "%010d", index);
     }
 }

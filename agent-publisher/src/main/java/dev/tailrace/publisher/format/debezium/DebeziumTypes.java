@@ -42,16 +42,13 @@ record DebeziumTypes(boolean decimalsAsText) {
         return switch (type.kind()) {
             case BOOLEAN -> Shape.of(Form.BOOLEAN);
             case INT16 -> Shape.of(Form.INT16);
-            case INT32 -> Shape.of(Form.INT32);
-            case INT64 -> LONG;
+            case INT32 -> plainOrNamed(Form.INT32, type);
+            case INT64 -> plainOrNamed(Form.INT64, type);
             case FLOAT32 -> Shape.of(Form.FLOAT);
             case FLOAT64 -> Shape.of(Form.DOUBLE);
             case DECIMAL -> decimalsAsText ? STRING : Shape.decimal(type.precision(), type.scale());
             case VARIABLE_DECIMAL -> decimalsAsText ? STRING : variableDecimal();
-            case STRING ->
-                type.labels().isEmpty()
-                        ? STRING
-                        : semantic(Form.STRING, "data." + type.labels().get(0));
+            case STRING -> plainOrNamed(Form.STRING, type);
             case JSON -> semantic(Form.STRING, "data.Json");
             case XML -> semantic(Form.STRING, "data.Xml");
             case UUID -> semantic(Form.STRING, "data.Uuid");
@@ -93,6 +90,12 @@ record DebeziumTypes(boolean decimalsAsText) {
 
     private static String epoch(int fractionDigits) {
         return "1970-01-01T00:00:00" + (fractionDigits == 0 ? "" : "." + "0".repeat(fractionDigits)) + "Z";
+    }
+
+    private static Shape plainOrNamed(Form form, ColumnType type) {
+        if (type.labels().isEmpty()) return Shape.of(form);
+        String name = type.labels().get(0);
+        return semantic(form, name.contains(".") ? name : "data." + name);
     }
 
     private static Shape semantic(Form type, String name) {

@@ -48,7 +48,8 @@ public final class PostgresConnector implements Connector {
         return new PostgresSource(login, slot, publication, scope, textOnly);
     }
 
-    private static String ownName(String publisher) {
+    /** What a publisher calls its slot and publication, unless the config names them. */
+    public static String ownName(String publisher) {
         String name = "tailrace_" + publisher.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
         if (name.length() <= MAX_DEFAULT_NAME) return name;
         return name.substring(0, MAX_DEFAULT_NAME - 8) + HexFormat.of().toHexDigits(publisher.hashCode());
