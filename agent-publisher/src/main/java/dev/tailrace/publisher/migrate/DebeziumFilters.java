@@ -17,9 +17,17 @@ final class DebeziumFilters {
     private final Foreign connector;
     private final Draft draft;
 
+    private boolean foldsToLowerCase = true;
+
     DebeziumFilters(Foreign connector, Draft draft) {
         this.connector = connector;
         this.draft = draft;
+    }
+
+    /** For a database whose names are not in lower case as a rule, or that cannot be asked for them. */
+    DebeziumFilters inAnyCase() {
+        foldsToLowerCase = false;
+        return this;
     }
 
     void carry(Optional<String> givenInclude) {
@@ -63,7 +71,8 @@ final class DebeziumFilters {
         else if (!schemas.isEmpty()) tables = within(schemas, tables);
         // A plain name in the wrong case halts the publisher, where a pattern would quietly match less.
         return tables.stream()
-                .map(glob -> glob.matches("[^A-Z*]+|[^A-Z*]*\\*?\\.\\*") ? glob : Glob.ANY_CASE + glob)
+                .map(glob ->
+                        foldsToLowerCase && glob.matches("[^A-Z*]+|[^A-Z*]*\\*?\\.\\*") ? glob : Glob.ANY_CASE + glob)
                 .toList();
     }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a Debezium connector's settings, with its worker's, into a publisher that takes over its position and topics. */
 final class DebeziumImport {
@@ -30,18 +31,45 @@ final class DebeziumImport {
     Draft convert(Optional<Path> offsets) {
         String type = connector.take("connector.class").orElseThrow();
         DebeziumBinlog binlog = DebeziumBinlog.CONNECTORS.contains(type) ? new DebeziumBinlog(connector, report) : null;
-        if (binlog == null && !type.equals(POSTGRES)) {
+        Optional<HostedImport> hosted = HostedImport.of(type, connector, given, report);
+        if (binlog == null && hosted.isEmpty() && !type.equals(POSTGRES)) {
             throw Fault.halt(
-                    "connector.class is not Debezium's for PostgreSQL, MySQL or MariaDB.",
+                    "connector.class is not Debezium's for PostgreSQL, MySQL, MariaDB, Informix, Db2, Oracle,"
+                            + " SQL Server or MongoDB.",
                     "Only those can be imported. In a properties file, values have no quotes.");
         }
         if (binlog == null && offsets.isPresent()) {
-            throw Fault.halt("PostgreSQL's slot holds the connector's position.", "Leave --offsets out.");
+            throw Fault.halt(
+                    hosted.isPresent()
+                            ? "This connector's offset cannot be taken over."
+                            : "PostgreSQL's slot holds the connector's position.",
+                    "Leave --offsets out.");
         }
         connector.take("name");
         String prefix =
                 connector.take("topic.prefix").orElseGet(() -> required("database.server.name", "topic.prefix"));
         var draft = new Draft(given.name().orElse(prefix));
+        if (hosted.isPresent()) hosted.get().carrySource(draft, worker);
+        else carryOwnSource(binlog, offsets, prefix, draft);
+        new DebeziumMessages(connector, worker, draft, report).carry();
+        carryTopics(prefix, hosted.flatMap(HostedImport::topicDatabase), draft);
+
+        Foreign producer = worker.takeGroup("producer.").absorb(connector.takeGroup("producer.override."));
+        Optional<String> servers = producer.take("bootstrap.servers").or(() -> worker.take("bootstrap.servers"));
+        KafkaSettings.carryProducer(producer, servers, given, draft);
+
+        connector.leaveOutMatching(
+                "heartbeat\\..*|topic\\.heartbeat\\..*",
+                "a quiet table pins no log here, and there is no heartbeat topic");
+        connector.leaveOutMatching("signal\\..*|incremental\\..*", "tailmon refresh loads a table again");
+        connector.leaveOutMatching("errors\\..*|event\\..*failure.*", "Tailrace halts rather than skip a change");
+        hosted.ifPresent(source -> source.passOnRest(draft));
+        connector.leaveOutRest();
+        worker.leaveOutMatching(".*", "it belongs to the Kafka Connect worker");
+        return draft;
+    }
+
+    private void carryOwnSource(@Nullable DebeziumBinlog binlog, Optional<Path> offsets, String prefix, Draft draft) {
         Supplier<Optional<String>> user = () -> connector.take("database.user");
         given.writeSource(
                 draft,
@@ -58,21 +86,7 @@ final class DebeziumImport {
                 "a load would publish the rows and columns that it hides");
         if (binlog == null) carrySlot(draft);
         else binlog.carryPosition(offsets, prefix, draft);
-        new DebeziumMessages(connector, worker, draft, report).carry();
-        carryTopics(prefix, draft);
-
-        Foreign producer = worker.takeGroup("producer.").absorb(connector.takeGroup("producer.override."));
-        Optional<String> servers = producer.take("bootstrap.servers").or(() -> worker.take("bootstrap.servers"));
-        KafkaSettings.carryProducer(producer, servers, given, draft);
-
-        connector.leaveOutMatching(
-                "heartbeat\\..*|topic\\.heartbeat\\..*",
-                "a quiet table pins no log here, and there is no heartbeat topic");
-        connector.leaveOutMatching("signal\\..*|incremental\\..*", "tailmon refresh loads a table again");
-        connector.leaveOutMatching("errors\\..*|event\\..*failure.*", "Tailrace halts rather than skip a change");
-        connector.leaveOutRest();
-        worker.leaveOutMatching(".*", "it belongs to the Kafka Connect worker");
-        return draft;
+        report.note("Columns of a type that Debezium leaves out, such as a composite, are published as text.");
     }
 
     private String host() {
@@ -117,10 +131,17 @@ final class DebeziumImport {
                 "Stop Debezium, once its snapshot is complete, before the first start. Keep its slot and publication.");
     }
 
-    private void carryTopics(String prefix, Draft draft) {
+    private void carryTopics(String prefix, Optional<String> database, Draft draft) {
         connector.takeChoice("topic.naming.strategy", "io.debezium.schema.SchemaTopicNamingStrategy");
         String delimiter = connector.take("topic.delimiter").orElse(".");
-        draft.set("target", "topic", String.join(delimiter, prefix, "{schema}", "{table}"));
+        draft.set(
+                "target",
+                "topic",
+                String.join(
+                        delimiter,
+                        prefix + database.map(name -> delimiter + name).orElse(""),
+                        "{schema}",
+                        "{table}"));
         if (connector.takeFlag("provide.transaction.metadata", false)) {
             draft.set("format", "transaction_metadata", "yes");
             draft.set(

@@ -73,7 +73,6 @@ final class DebeziumMessages {
                 "skip_operations",
                 String.join(",", skipped),
                 "Unless told otherwise, Debezium skips truncates (t).");
-        report.note("Columns of a type that Debezium leaves out, such as a composite, are published as text.");
     }
 
     /** A connector that names no converter gets the worker's, with the worker's settings for it and none of its own. */

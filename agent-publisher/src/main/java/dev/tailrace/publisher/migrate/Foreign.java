@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -107,6 +108,10 @@ final class Foreign {
         if (value != null) values.put(to, value);
     }
 
+    void rewrite(String key, UnaryOperator<String> change) {
+        values.computeIfPresent(key, (same, value) -> change.apply(value));
+    }
+
     void refuse(String key, String why) {
         values.remove(key);
         report.refuse(shown(key), why);
@@ -139,7 +144,7 @@ final class Foreign {
         return prefix + key.replaceFirst("(?i)(\\.with\\.salt\\.).*", "$1...");
     }
 
-    private void put(String key, String value) {
+    void put(String key, String value) {
         if (!value.isBlank()) values.put(key, value);
     }
 

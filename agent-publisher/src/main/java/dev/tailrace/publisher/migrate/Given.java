@@ -28,15 +28,17 @@ public record Given(
                 .orElseThrow(() -> Fault.halt("No database user is named.", "Add --user=ROLE."));
         draft.set(
                 "source", "user", role, "Needs REPLICATION and SELECT; tailpub check prints any SQL that is missing.");
+        writePassword(draft, () -> database.password().or(otherPassword));
+    }
+
+    void writePassword(Draft draft, Supplier<Optional<String>> otherPassword) {
         if (passwordFile.isPresent()) {
             draft.set(
                     "source",
                     "password_file",
                     passwordFile.get().toAbsolutePath().toString());
         } else {
-            database.password()
-                    .or(otherPassword)
-                    .ifPresent(password -> draft.setSecret("source", "password", password));
+            otherPassword.get().ifPresent(password -> draft.setSecret("source", "password", password));
         }
     }
 
