@@ -113,6 +113,26 @@
       </dependencies>
     </profile>
     <profile>
+      <id>debezium-mongodb</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-runtime</artifactId>
+          <version>${kafka.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-connector-mongodb</artifactId>
+          <version>3.6.1.Final</version>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+          <version>2.0.20</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>apicurio</id>
       <dependencies>
         <dependency>

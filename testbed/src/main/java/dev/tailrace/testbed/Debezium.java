@@ -24,11 +24,29 @@ public final class Debezium implements AutoCloseable {
     private final Properties worker = new Properties();
     private final Properties connector = new Properties();
     private final String restUrl = "http://" + Ports.HOST + ":" + Ports.free();
+    private final String profile;
     private String streaming = "Processing messages";
     private List<String> jvmOptions = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
     /** The name serves as topic prefix, slot and publication. */
     public Debezium(String name, Database database, KafkaBroker broker) {
+        this(name, "debezium", broker);
+        connector("database.hostname", Ports.HOST);
+        connector("database.port", String.valueOf(database.port()));
+        connector("database.user", database.user());
+        connector("database.password", "");
+        if (database.type().equals("postgres")) readPostgres(name, database);
+        else readBinlog(database);
+    }
+
+    public Debezium(String name, MongoServer mongo, KafkaBroker broker) {
+        this(name, "debezium-mongodb", broker);
+        connector("connector.class", "io.debezium.connector.mongodb.MongoDbConnector");
+        connector("mongodb.connection.string", mongo.url());
+    }
+
+    private Debezium(String name, String profile, KafkaBroker broker) {
+        this.profile = profile;
         worker("bootstrap.servers", broker.bootstrapServers());
         worker("listeners", restUrl);
         worker("plugin.discovery", "service_load");
@@ -41,12 +59,6 @@ public final class Debezium implements AutoCloseable {
         }
         connector("name", name);
         connector("topic.prefix", name);
-        connector("database.hostname", Ports.HOST);
-        connector("database.port", String.valueOf(database.port()));
-        connector("database.user", database.user());
-        connector("database.password", "");
-        if (database.type().equals("postgres")) readPostgres(name, database);
-        else readBinlog(database);
     }
 
     private void readBinlog(Database database) {
@@ -104,7 +116,7 @@ public final class Debezium implements AutoCloseable {
     public Child start() {
         String main = "org.apache.kafka.connect.cli.ConnectStandalone";
         return scratch.start(Artifacts.java(
-                "debezium",
+                profile,
                 jvmOptions,
                 main,
                 saveWorker().toString(),

@@ -24,14 +24,24 @@ public final class PublisherFile {
         set("target", "directory", directory.toString());
     }
 
+    /** Says nothing yet of how the database is reached. */
+    public PublisherFile(Path folder, String name, String schema, KafkaBroker broker) {
+        this(folder, name, schema);
+        set("target", "bootstrap.servers", broker.bootstrapServers());
+    }
+
     private PublisherFile(Path folder, String name, Database database) {
-        this.name = name;
-        this.schema = database.schema();
-        this.path = folder.resolve(name + ".cfg");
-        section("");
+        this(folder, name, database.schema());
         set("source", "type", database.type());
         set("source", "url", database.url());
         set("source", "user", database.user());
+    }
+
+    private PublisherFile(Path folder, String name, String schema) {
+        this.name = name;
+        this.schema = schema;
+        this.path = folder.resolve(name + ".cfg");
+        section("");
         set("source", "include", schema + ".*");
     }
 
