@@ -95,7 +95,14 @@ public final class Bench implements Callable<Integer> {
                     Formats.contenders()),
             new Supervision(),
             new Failover(),
-            new FileRace());
+            new FileRace(),
+            new Race(
+                    "hosted-postgres",
+                    "the backlog through Debezium's connector, in tailpub and on Kafka Connect",
+                    Work.BACKLOG,
+                    PostgresShape.ORDERS,
+                    List.of(TailraceContender.HOSTING, new DebeziumContender())),
+            new HostedMongo());
 
     @Parameters(paramLabel = "CASE", converter = CaseByName.class, description = "Default: backlog.")
     private List<BenchCase> cases = CASES.subList(0, 1);

@@ -34,9 +34,7 @@ record Race(String name, String description, Work work, Workload workload, List<
             for (Turn turn : turns) {
                 try (Contender.Entry entry = turn.entry) {
                     Result result = turn.meter.measure(entry::start, changes);
-                    results.computeIfAbsent(turn.contender.title(), title -> new ArrayList<>())
-                            .add(result);
-                    System.out.println(result.line("run " + turn.run + ": " + turn.contender.title()));
+                    record(results, turn.run, turn.contender.title(), result);
                 }
             }
             summarise(results);
@@ -57,6 +55,11 @@ record Race(String name, String description, Work work, Workload workload, List<
             }
         }
         return turns;
+    }
+
+    static void record(Map<String, List<Result>> results, int run, String title, Result result) {
+        results.computeIfAbsent(title, absent -> new ArrayList<>()).add(result);
+        System.out.println(result.line("run " + run + ": " + title));
     }
 
     static void summarise(Map<String, List<Result>> results) {

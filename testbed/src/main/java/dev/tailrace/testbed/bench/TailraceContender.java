@@ -1,6 +1,7 @@
 package dev.tailrace.testbed.bench;
 
 import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Connectors;
 import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.KafkaBroker;
 import dev.tailrace.testbed.Programs;
@@ -15,6 +16,9 @@ import java.util.Map;
  */
 record TailraceContender(String title, Map<String, String> settings) implements Contender {
     static final Contender DEFAULTS = new TailraceContender("Tailrace", Map.of());
+    static final Contender HOSTING = new TailraceContender(
+            "Tailrace, hosting",
+            Map.of("source.type", "debezium", "source.connector", "postgres", "format.encoding", "json"));
 
     @Override
     public boolean isPeer() {
@@ -32,6 +36,8 @@ record TailraceContender(String title, Map<String, String> settings) implements 
             Servers.tlsClient(broker, trusted).forEach((key, value) -> config.set("target", key, value));
         }
         apply(plan.overrides(), config);
+        String hosted = settings.get("source.connector");
+        if (hosted != null) config.set("source", "plugins", Connectors.install(hosted));
         programs.run("tailpub", "check", config.save()).succeeded();
         return new Entry() {
             @Override
