@@ -1,7 +1,7 @@
 #!/bin/bash
 # The steps of scripts/check-install that run in the container, as root. The first argument names one.
 set -Eeuo pipefail
-trap 'echo "Failed at line $LINENO: $BASH_COMMAND" >&2; tail -n 15 /var/log/tailrace/{,agents/}*.* /home/*/*/logs/{,agents/}*.* >&2' ERR
+trap 'echo "Failed at line $LINENO: $BASH_COMMAND" >&2; tail -n 15 {/var/log/tailrace,"$folder"/logs}/{tailraced.log,agents/*} >&2' ERR
 export DEBIAN_FRONTEND=noninteractive
 built=/mnt/built
 declare -A java_home=([17]=/usr/lib/jvm/default-java [25]=/mnt/jdk25)
@@ -47,7 +47,7 @@ each_row_arrived_once() {
     repeats=$(grep -F '"op":"c"' /tmp/messages | ids | uniq -d)
     [ -z "$repeats" ]
     ids </tmp/messages | uniq >/tmp/ids
-    seq "$(tail -n 1 /tmp/ids)" | cmp - /tmp/ids
+    seq "$(tail -n 1 /tmp/ids)" | diff - /tmp/ids
     echo "   $(wc -l </tmp/ids) rows, none lost or repeated"
 }
 

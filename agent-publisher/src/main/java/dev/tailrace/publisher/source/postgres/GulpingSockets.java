@@ -34,11 +34,26 @@ public final class GulpingSockets extends SocketMaker {
                 if (input == null) {
                     // Behind a full window the server's kernel joins messages. Far away, a small one would throttle.
                     if (getInetAddress().isLoopbackAddress()) setReceiveBufferSize(GULP_BYTES);
-                    input = new BufferedInputStream(new Gulps(super.getInputStream()), GULP_BYTES);
+                    input = new Buffer(new Gulps(super.getInputStream()));
                 }
                 return input;
             }
         };
+    }
+
+    /**
+     * Never reads the socket once it has handed bytes out in the same call, as its superclass would. A time-out then
+     * would lose those bytes, and on Java 25 a read can time out although data is waiting.
+     */
+    static final class Buffer extends BufferedInputStream {
+        Buffer(InputStream socket) {
+            super(socket, GULP_BYTES);
+        }
+
+        @Override
+        public synchronized int read(byte[] into, int offset, int length) throws IOException {
+            return super.read(into, offset, Math.min(length, Math.max(1, count - pos)));
+        }
     }
 
     private static final class Gulps extends FilterInputStream {
