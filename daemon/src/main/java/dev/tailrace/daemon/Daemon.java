@@ -31,6 +31,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ final class Daemon implements Commands.Lifecycle {
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private Access access;
     private String address = "";
+    private @Nullable ClusterSettings cluster;
 
     private Daemon(Path directory, Configuration configuration, DaemonSettings.Fixed inForce) throws IOException {
         this.directory = directory;
@@ -100,7 +102,8 @@ final class Daemon implements Commands.Lifecycle {
         Signals.on("HUP", this::reloadOnSignal);
         synchronized (this) {
             this.address = nameOf(address, port);
-            supervisor.begin(configuration.agents(), clusterOf(configuration));
+            cluster = clusterOf(configuration);
+            supervisor.begin(configuration.agents(), cluster);
         }
         var server = new Server(socket, identity, dispatcher);
         if (metrics != null) metrics.serve(supervisor::readings);
@@ -145,7 +148,12 @@ final class Daemon implements Commands.Lifecycle {
             notes.add("Changes to listen, service, metrics, identity and the daemon's own logs wait for its"
                     + " next start. tailmon shutdown --keep-agents spares the agents.");
         }
-        ReloadPlan agents = supervisor.reload(next.agents(), clusterOf(next), dryRun);
+        ClusterSettings nextCluster = clusterOf(next);
+        if (!Objects.equals(cluster, nextCluster))
+            notes.add(
+                    nextCluster == null ? "This host leaves " + cluster + "." : "This host joins " + nextCluster + ".");
+        ReloadPlan agents = supervisor.reload(next.agents(), nextCluster, dryRun);
+        if (!dryRun) cluster = nextCluster;
         List<String> rights = next.access().changesSince(access);
         var plan = new ReloadPlan(agents.added(), agents.changed(), agents.removed(), agents.flagged(), rights, notes);
         if (!dryRun) enforce(next.access(), plan);

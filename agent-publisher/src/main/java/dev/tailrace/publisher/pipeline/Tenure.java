@@ -6,12 +6,15 @@ import dev.tailrace.publisher.model.Target;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * This process's right to be the publisher of its name. Alone, to lose it is a halt. In a cluster it is routine: the
  * process ends, and its daemon knows whether another is to follow it here.
  */
 final class Tenure {
+    private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
     /** After an outage the daemon needs a moment to find its way back into the cluster. */
     private static final Duration LEASE_WAIT = Duration.ofSeconds(10);
 
@@ -36,6 +39,7 @@ final class Tenure {
                     "Publisher " + publisher + " is clustered, but only Kafka's transactions can fence a stale one.",
                     "Publish to Kafka with delivery=exactly_once, or remove clustered=yes from agents.cfg.");
         }
+        if (!lease.isValid()) LOG.info("Waiting for the cluster to confirm that {} belongs on this host.", publisher);
         long deadline = System.nanoTime() + LEASE_WAIT.toNanos();
         while (!lease.isValid()) {
             if (System.nanoTime() - deadline > 0)

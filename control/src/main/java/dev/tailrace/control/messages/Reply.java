@@ -41,7 +41,7 @@ public record Reply(
             if (!removed.isEmpty()) lines.add("Removed: " + String.join(", ", removed) + ".");
             for (String flag : flagged) lines.add("Left running: " + flag + ".");
             for (String change : access) lines.add("Access: " + change + ".");
-            if (lines.isEmpty()) lines.add("Nothing has changed.");
+            if (lines.isEmpty()) lines.add(notes.isEmpty() ? "Nothing has changed." : "No agent or right has changed.");
             for (String note : notes) lines.add("Note: " + note);
             return lines;
         }

@@ -13,22 +13,12 @@ import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 
 /** Carries offers and placements in the consumer group's own messages. Every member is assigned the whole board. */
 @SuppressWarnings("NullAway.Init") // Kafka makes it, and calls configure.
 public final class Assignor implements ConsumerPartitionAssignor, Configurable {
     /** The consumer's setting that holds the {@link Party}. */
     static final String PARTY = "tailrace.party";
-
-    /** The member on whose behalf it acts. It is called within the consumer's poll. */
-    interface Party {
-        TopicPartition board();
-
-        Offer offer();
-
-        void placed(Placement placement, int generation);
-    }
 
     private Party party;
 
@@ -56,7 +46,7 @@ public final class Assignor implements ConsumerPartitionAssignor, Configurable {
                 .toList()));
         var assignments = new HashMap<String, Assignment>();
         for (String member : members.keySet())
-            assignments.put(member, new Assignment(List.of(party.board()), ByteBuffer.wrap(placement)));
+            assignments.put(member, new Assignment(List.of(party.board), ByteBuffer.wrap(placement)));
         return new GroupAssignment(assignments);
     }
 

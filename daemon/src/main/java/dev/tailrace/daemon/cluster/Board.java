@@ -24,6 +24,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -59,6 +60,7 @@ final class Board implements AutoCloseable {
     /** Writes wait for this, or the broker would make the topic with its own defaults. */
     private final CompletableFuture<KafkaProducer<byte[], byte[]>> producer = new CompletableFuture<>();
 
+    private Uuid topicId = Uuid.ZERO_UUID;
     private long position;
 
     /** @param writeTime must outlast a rebalance, during which nothing is read */
@@ -69,12 +71,20 @@ final class Board implements AutoCloseable {
     }
 
     void open(Admin admin) throws ExecutionException, InterruptedException {
+        Uuid id;
         try {
-            admin.describeTopics(List.of(partition.topic())).allTopicNames().get();
+            id = idOf(admin);
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) throw e;
-            create(admin);
+            id = create(admin);
         }
+        // If the topic was deleted, the hosts find their holds missing from the new one, and post them again.
+        if (!id.equals(topicId)) {
+            position = 0;
+            goals.clear();
+            reports.clear();
+        }
+        topicId = id;
         if (producer.isDone()) return;
         var settings = new HashMap<>(client);
         // A write that its author has given up must not arrive long after.
@@ -83,12 +93,19 @@ final class Board implements AutoCloseable {
         producer.complete(new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
     }
 
-    private void create(Admin admin) throws ExecutionException, InterruptedException {
+    private Uuid idOf(Admin admin) throws ExecutionException, InterruptedException {
+        var found =
+                admin.describeTopics(List.of(partition.topic())).allTopicNames().get();
+        return found.values().iterator().next().topicId();
+    }
+
+    private Uuid create(Admin admin) throws ExecutionException, InterruptedException {
         var topic = new NewTopic(partition.topic(), Optional.of(1), Optional.empty()).configs(TOPIC_SETTINGS);
         try {
-            admin.createTopics(List.of(topic)).all().get();
+            return admin.createTopics(List.of(topic)).topicId(topic.name()).get();
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof TopicExistsException)) throw e;
+            return idOf(admin);
         }
     }
 

@@ -49,21 +49,18 @@ public final class Member {
     /** Two daemons of one name throw each other out, and each time the agents move. */
     private static final Duration NAMESAKE_DELAY = Duration.ofSeconds(30);
 
-    private record Wishes(boolean drained, List<String> agents, List<String> running) {}
-
     private final ClusterSettings settings;
     private final String host;
     private final Map<String, Object> client;
     private final Board board;
     private final Consumer<ClusterView> listener;
     private final Thread thread = new Thread(this::run, "cluster");
-    private final Party party = new Party();
+    private final Party party;
 
-    private volatile Wishes wishes = new Wishes(false, List.of(), List.of());
     private volatile ClusterView view;
     private volatile @Nullable GroupMembershipOperation parting;
 
-    /** The listener is given each new view, on the member's thread */
+    /** The listener is given each new view, on the member's thread. */
     public Member(ClusterSettings settings, Consumer<ClusterView> listener) {
         this.settings = settings;
         host = settings.host();
@@ -83,6 +80,7 @@ public final class Member {
                 "enable.metrics.push",
                 false));
         board = new Board(settings.name(), client, settings.timeout().plusMillis(REQUEST_MILLIS));
+        party = new Party(host, board.partition);
         view = new ClusterView(host, settings.timeout(), null, Map.of(), Map.of(), System.nanoTime(), null);
     }
 
@@ -92,7 +90,7 @@ public final class Member {
 
     /** The first call joins the group. */
     public void offer(boolean drained, List<String> agents, List<String> running) {
-        wishes = new Wishes(drained, agents, running);
+        party.wish(drained, agents, running);
         if (thread.getState() == Thread.State.NEW) thread.start();
     }
 
@@ -164,19 +162,17 @@ public final class Member {
         long end = Long.MAX_VALUE;
         boolean rebalancing = false;
         while (parting == null) {
-            party.isNews = false;
+            party.hasNews = false;
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
             records.forEach(board::takeIn);
             Placement placement = party.placement;
             if (placement == null || consumer.assignment().isEmpty()) continue;
-            if (party.isNews) {
+            if (party.hasNews) {
                 // An agent that comes to this host may have been stopped while this host was not listening.
                 end = board.end(admin);
                 rebalancing = false;
             }
-            if (!rebalancing
-                    && !Objects.equals(
-                            placement.digests().get(host), party.offer().digest())) {
+            if (!rebalancing && party.needsRebalance()) {
                 consumer.enforceRebalance("its agents have changed");
                 rebalancing = true;
             }
@@ -257,37 +253,5 @@ public final class Member {
         group.put("auto.offset.reset", "earliest");
         group.put("allow.auto.create.topics", false);
         return group;
-    }
-
-    private final class Party implements Assignor.Party {
-        @Nullable
-        Placement placement;
-
-        boolean isNews;
-        private int generation;
-
-        @Override
-        public TopicPartition board() {
-            return board.partition;
-        }
-
-        @Override
-        public Offer offer() {
-            Wishes now = wishes;
-            var claims = new HashMap<String, Integer>();
-            now.running().forEach(agent -> claims.put(agent, 0));
-            if (placement == null) return new Offer(host, now.drained(), now.agents(), claims, Map.of());
-            placement.hosts().forEach((agent, its) -> {
-                if (its.equals(host)) claims.put(agent, generation);
-            });
-            return new Offer(host, now.drained(), now.agents(), claims, placement.known());
-        }
-
-        @Override
-        public void placed(Placement next, int inGeneration) {
-            placement = next;
-            generation = inGeneration;
-            isNews = true;
-        }
     }
 }

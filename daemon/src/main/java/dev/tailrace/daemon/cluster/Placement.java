@@ -2,6 +2,7 @@ package dev.tailrace.daemon.cluster;
 
 import static java.util.Comparator.comparingInt;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -13,11 +14,16 @@ import java.util.TreeMap;
  *
  * @param hosts by agent; one that no host can take is left out
  * @param sole the agents that no other host could take
+ * @param stranded the agents that stay on a drained host, as no other can take them
  * @param digests of the offer of each member
  * @param known every host that a living member has seen, with the most agents that it has offered
  */
 public record Placement(
-        Map<String, String> hosts, List<String> sole, Map<String, Integer> digests, Map<String, Integer> known) {
+        Map<String, String> hosts,
+        List<String> sole,
+        List<String> stranded,
+        Map<String, Integer> digests,
+        Map<String, Integer> known) {
 
     /**
      * An agent stays where it is, and one that has lost its host goes to the host with the fewest. A host takes agents
@@ -56,13 +62,20 @@ public record Placement(
         boolean moved = true;
         while (moved) moved = newcomers.stream().sorted(byLoad).anyMatch(offer -> takeOne(hosts, offer));
 
+        var stranded = new ArrayList<String>();
+        for (Offer offer : offers) {
+            for (String agent : offer.agents()) {
+                if (hosts.putIfAbsent(agent, offer.host()) == null) stranded.add(agent);
+            }
+        }
+
         var digests = new TreeMap<String, Integer>();
         for (Offer offer : offers) {
             digests.put(offer.host(), offer.digest());
             known.merge(offer.host(), offer.agents().size(), Math::max);
         }
         takers.values().removeIf(able -> able.size() > 1);
-        return new Placement(hosts, List.copyOf(takers.keySet()), digests, known);
+        return new Placement(hosts, List.copyOf(takers.keySet()), stranded, digests, known);
     }
 
     /** Moves an agent from the fullest host, if that makes the two more even. */

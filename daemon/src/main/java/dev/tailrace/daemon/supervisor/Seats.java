@@ -57,6 +57,7 @@ final class Seats {
     /** The agents keep their seats, which launch nothing any more. */
     void freeze() {
         seats().forEach(Seat::vacate);
+        abandonHandovers("The daemon has left the cluster, and cannot tell how the drain ended.");
     }
 
     void dissolve() {
@@ -98,10 +99,14 @@ final class Seats {
     boolean cancelDrain() {
         if (!store.isDrained()) return false;
         store.setDrained(false);
-        handovers.forEach(each -> each.done().complete(new Drained(false, List.of("The drain was cancelled."))));
-        handovers.clear();
+        abandonHandovers("The drain was cancelled.");
         reconcile(view);
         return true;
+    }
+
+    private void abandonHandovers(String why) {
+        handovers.forEach(each -> each.done().complete(new Drained(false, List.of(why))));
+        handovers.clear();
     }
 
     private void reconcile(ClusterView next) {
@@ -122,7 +127,12 @@ final class Seats {
     }
 
     private @Nullable Drained outcomeOf(List<String> moving) {
-        if (agents.keySet().stream().anyMatch(view::isHere)) return null;
+        List<String> here = agents.keySet().stream().filter(view::isHere).toList();
+        if (!here.isEmpty()) {
+            if (view.placement() == null || !view.placement().stranded().containsAll(here)) return null;
+            String names = String.join(", ", here);
+            return new Drained(false, List.of("Until another host can take over, this one still runs " + names + "."));
+        }
         if (agents.values().stream().anyMatch(agent -> agent.status().isBusy())) return null;
         var lines = new ArrayList<String>();
         boolean good = true;

@@ -1,6 +1,5 @@
 package dev.tailrace.daemon.supervisor;
 
-import dev.tailrace.control.DurableFile;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.messages.AgentState;
 import dev.tailrace.control.messages.AgentView;
@@ -9,7 +8,6 @@ import dev.tailrace.control.metrics.Reading;
 import dev.tailrace.daemon.config.AgentSpec;
 import dev.tailrace.daemon.config.ClusterSettings;
 import dev.tailrace.daemon.process.Launcher;
-import dev.tailrace.daemon.process.Run;
 import dev.tailrace.daemon.process.Sweeper;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,12 +21,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** All of a daemon's agents. Any thread may call it; each call runs on the loop, and none waits there for an agent. */
 public final class Supervisor implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration HOUSEKEEPING = Duration.ofSeconds(1);
 
     private final Loop loop = new Loop();
@@ -38,12 +33,12 @@ public final class Supervisor implements AutoCloseable {
     private final AdoptedRuns adopted = new AdoptedRuns(loop);
     private final StateDirectory store;
     private final Launcher launcher;
+    private final StateKeeper keeper;
     private final Runner runner;
     private final Clock clock;
     private Map<String, Agent> agents = new LinkedHashMap<>();
     private volatile @Nullable Seats seats;
     private boolean closing;
-    private String lastTrouble = "";
 
     public Supervisor(StateDirectory store, Clock clock) throws IOException {
         this(store, clock, new Sweeper());
@@ -54,6 +49,7 @@ public final class Supervisor implements AutoCloseable {
         this.store = store;
         this.clock = clock;
         launcher = new Launcher(store.path());
+        keeper = new StateKeeper(store, launcher, adopted);
         runner = new Runner(loop, launcher, sweeper, clock);
     }
 
@@ -112,7 +108,10 @@ public final class Supervisor implements AutoCloseable {
             Path link = status.run == null ? null : status.run.link();
             if (link != null && status.isUp()) return link;
             if (!status.spec().isPublisher()) throw notAPublisher(name);
-            throw Fault.halt(name + " is " + status.state() + ".", "Start it first: tailmon start " + name);
+            String repair = status.state() == AgentState.STANDBY
+                    ? "It is " + status.reason() + ". Give this command to the active host."
+                    : "Start it first: tailmon start " + name;
+            throw Fault.halt(name + " is " + status.state() + ".", repair);
         });
     }
 
@@ -245,30 +244,9 @@ public final class Supervisor implements AutoCloseable {
     private void keepHouse() {
         housekeeping.set(HOUSEKEEPING, this::keepHouse);
         adopted.lookAtSome();
-        reclaimStateDirectory();
+        keeper.reclaim(agents);
         store.retryUnsaved();
         if (seats != null) seats.keepHouse();
-    }
-
-    private void reclaimStateDirectory() {
-        try {
-            if (!store.reclaimIfReplaced()) return;
-            launcher.installWrapper();
-            for (String name : store.recordedRuns()) {
-                Agent agent = agents.get(name);
-                if (agent == null || agent.status().state() == AgentState.STOPPED) launcher.forgetRun(name);
-            }
-            for (Agent agent : agents.values()) {
-                Run run = agent.status().run;
-                if (run != null) run.restoreRecord();
-            }
-            adopted.watch(store.path());
-            LOG.warn("{} was replaced, and now holds the true state again.", store.path());
-        } catch (IOException | Fault e) {
-            String trouble = e instanceof IOException io ? DurableFile.explain(io) : "" + e.getMessage();
-            if (!trouble.equals(lastTrouble)) LOG.error("The state folder cannot be restored: {}", trouble);
-            lastTrouble = trouble;
-        }
     }
 
     private Agent newAgent(AgentSpec entry) {
@@ -287,7 +265,7 @@ public final class Supervisor implements AutoCloseable {
 
     private Agent startable(String name) {
         refuseIfClosing();
-        reclaimStateDirectory();
+        keeper.reclaim(agents);
         return agent(name);
     }
 

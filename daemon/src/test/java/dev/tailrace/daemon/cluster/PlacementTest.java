@@ -42,12 +42,13 @@ class PlacementTest {
     }
 
     @Test
-    void anAgentGoesOnlyWhereItIsOfferedAndNeverToADrainedHost() {
+    void anAgentGoesOnlyWhereItIsOfferedAndStaysOnADrainedHostOnlyIfItMust() {
         Placement placement = Placement.of(List.of(
                 new Offer("a", true, List.of("p", "q", "r"), Map.of("p", 1, "q", 1, "r", 1), Map.of()),
                 new Offer("b", false, List.of("p", "q"), Map.of(), Map.of()),
                 new Offer("c", false, List.of("p"), Map.of(), Map.of())));
-        assertThat(placement.hosts()).isEqualTo(Map.of("p", "c", "q", "b"));
+        assertThat(placement.hosts()).isEqualTo(Map.of("p", "c", "q", "b", "r", "a"));
+        assertThat(placement.stranded()).containsExactly("r");
         assertThat(placement.sole()).containsExactly("q");
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.testbed.bench;
 
+import dev.tailrace.testbed.Counter;
 import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.KafkaBroker;
 import dev.tailrace.testbed.Programs;
@@ -7,7 +8,6 @@ import dev.tailrace.testbed.PublisherFile;
 import dev.tailrace.testbed.Signal;
 import dev.tailrace.testbed.TopicReader;
 import dev.tailrace.testbed.Wait;
-import dev.tailrace.testbed.cluster.Counter;
 import dev.tailrace.testbed.cluster.Host;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,14 +36,14 @@ final class Failover implements BenchCase {
     public void run(Plan plan, Servers servers) {
         KafkaBroker broker = servers.kafka();
         var hosts = new ArrayList<Host>();
-        try (Database database = servers.postgres(false).createDatabase();
-                var counter = new Counter(database)) {
+        try (Database database = servers.postgres(false).createDatabase()) {
+            database.execute(Counter.CREATE);
             for (int number = 1; number <= HOSTS; number++) hosts.add(host(number, database, broker, plan));
             String topic = hosts.get(0).publisher.topic(Counter.TABLE);
             hosts.forEach(Host::start);
             Host.awaitActive(hosts);
-            counter.start();
-            try (var tail = new TopicReader(broker, topic);
+            try (var counter = new Counter(database);
+                    var tail = new TopicReader(broker, topic);
                     var whole = new TopicReader(broker, topic)) {
                 measure(plan, hosts, tail);
                 System.out.printf("%,d rows, each published once and in order%n", counter.finish(whole));

@@ -8,18 +8,21 @@ import static dev.tailrace.testbed.cluster.Host.AGENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.control.Health;
+import dev.tailrace.control.link.AgentLink;
+import dev.tailrace.control.link.Lease;
 import dev.tailrace.control.messages.Command;
 import dev.tailrace.control.messages.Outcome;
 import dev.tailrace.control.messages.Reply;
 import dev.tailrace.control.messages.Request;
 import dev.tailrace.e2e.Rig;
+import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Counter;
 import dev.tailrace.testbed.Programs;
 import dev.tailrace.testbed.Proxy;
 import dev.tailrace.testbed.PublisherFile;
 import dev.tailrace.testbed.Signal;
 import dev.tailrace.testbed.TopicReader;
 import dev.tailrace.testbed.Wait;
-import dev.tailrace.testbed.cluster.Counter;
 import dev.tailrace.testbed.cluster.Host;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +42,7 @@ class ClusterTest {
 
     @Test
     void eachChangeIsPublishedOnceWhicheverHostHasTheAgent() {
-        Counter counter = rig.own(new Counter(rig.database()));
+        rig.database().execute(Counter.CREATE);
         rig.own(rig.kafka().proxy()::heal);
         addHost(rig.kafka().proxiedServers());
         addHost(rig.kafka().bootstrapServers());
@@ -47,9 +50,10 @@ class ClusterTest {
         tail = rig.reader(Counter.TABLE);
         try {
             theFirstHostKeepsTheAgentAndCannotBeDrainedAlone();
-            counter.start();
+            Counter counter = rig.own(new Counter(rig.database()));
             aHostThatIsCutOffIsReplaced();
             aFrozenHostIsReplacedAndYieldsWhenItThaws();
+            aPublisherWithNoLeaseFencesNobody();
             Host dead = aDeadHostIsReplaced();
             aStopHoldsOnAHostThatMissedIt(dead);
             aDrainHandsOver();
@@ -102,6 +106,16 @@ class ClusterTest {
         assertThat(frozen.read("logs/tailraced.log")).doesNotContain("FAILED");
     }
 
+    /** As one that was frozen before it first connected, which no stored owner would deter. */
+    private void aPublisherWithNoLeaseFencesNobody() {
+        rig.programs().setEnvironment(Lease.VARIABLE, "yes");
+        rig.programs().setEnvironment(AgentLink.VARIABLE, rig.programs().folder() + "/link");
+        try (Child stale =
+                rig.programs().start("tailpub", "run", others().get(0).publisher.save())) {
+            undisturbedBy(() -> stale.awaitOutput("Waiting for the cluster to confirm"));
+        }
+    }
+
     private Host aDeadHostIsReplaced() {
         active.signal(Signal.KILL);
         return awaitSuccessor();
@@ -147,7 +161,7 @@ class ClusterTest {
     private void aReloadAndANewDaemonMoveNothing() {
         undisturbedBy(() -> {
             active.edit(text -> text.replace("cluster_timeout=6s", "cluster_timeout=20m"));
-            order(active, Request.of(Command.RELOAD));
+            assertThat(order(active, Request.of(Command.RELOAD))).contains("joins cluster");
             order(active, Request.of(Command.START, AGENT));
             order(active, Request.of(Command.SHUTDOWN).with(Request.Flag.KEEP_AGENTS));
             active.start();
