@@ -6,8 +6,12 @@ import dev.tailrace.control.Health;
 import dev.tailrace.control.link.LinkRequest.Action;
 import dev.tailrace.control.link.PublisherStatus;
 import dev.tailrace.e2e.Events;
+import dev.tailrace.e2e.SharedServers;
 import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.PostgresServer;
+import dev.tailrace.testbed.PublisherFile;
+import dev.tailrace.testbed.TopicReader;
 import dev.tailrace.testbed.Wait;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +54,30 @@ class RefreshTest extends LoadTest {
                 .hasSize(2);
         assertThat(events("emptied").summary()).containsExactly("r1", "d1");
         assertThat(verify(0)).containsOnlyKeys("t", "emptied");
+    }
+
+    @Test
+    void aRefreshSparesTheRowsOfAnotherPublisherInTheSameTopic() {
+        String topic = "shards_" + config().name();
+        Database shard = rig.own(SharedServers.postgres().createDatabase());
+        shard.execute(TABLE, "INSERT INTO t VALUES (7, 'other shard')");
+        var other = new PublisherFile(rig.programs().folder(), shard.name(), shard, rig.kafka());
+        for (PublisherFile each : List.of(other, config())) {
+            each.set("format", "layout", "unwrapped")
+                    .set("format", "encoding", "json")
+                    .set("target", "topic", topic);
+        }
+        rig.programs().run("tailpub", "run", other.save(), "--until-caught-up").succeeded();
+        sql(TABLE, rows(2));
+        catchUp();
+        unlogged("t", "DELETE FROM t WHERE id = 1");
+
+        catchUp("--restart=snapshot");
+
+        assertThat(rig.own(new TopicReader(rig.kafka(), topic)).all())
+                .filteredOn(record -> record.value() == null)
+                .extracting(record -> TopicReader.json(record.key()).get("id").asInt())
+                .containsOnly(1);
     }
 
     @Test

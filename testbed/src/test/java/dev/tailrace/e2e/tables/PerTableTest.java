@@ -6,16 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.control.link.LinkRequest;
 import dev.tailrace.e2e.PublisherTest;
+import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.Daemon;
 import dev.tailrace.testbed.TopicReader;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -28,6 +31,30 @@ import org.junit.jupiter.api.Test;
 /** What a {@code [table]} section does to the table's topic. */
 class PerTableTest extends PublisherTest {
     private static final String T = "table public.t";
+
+    @Test
+    void changesSpreadOverMoreTopicsThanTheProducerKeepsOpenStayInOrder() {
+        List<String> tables = IntStream.range(0, 70).mapToObj(i -> "t" + i).toList();
+        sql(tables.stream()
+                .map(table -> "CREATE TABLE " + table + " (id int PRIMARY KEY)")
+                .toArray(String[]::new));
+        config().set("source", "snapshot", "never");
+        Child publisher = start();
+        sql("""
+                DO $$ BEGIN FOR id IN 1..3 LOOP FOR t IN 0..69 LOOP
+                    EXECUTE format('INSERT INTO t%s VALUES (%s)', t, id);
+                END LOOP; END LOOP; END $$""");
+        List<String> topics = tables.stream().map(config()::topic).toList();
+        var keys = new HashMap<String, String>();
+        rig.own(new TopicReader(rig.kafka(), topics))
+                .await(210)
+                .forEach(record -> keys.merge(
+                        record.topic(), TopicReader.json(record.key()).get("id").asText(), String::concat));
+        assertThat(keys)
+                .as(publisher.err())
+                .containsOnlyKeys(topics)
+                .allSatisfy((topic, ids) -> assertThat(ids).isEqualTo("123"));
+    }
 
     @Test
     void topicsKeysAndPartitionsFollowTheConfig() throws Exception {

@@ -6,6 +6,7 @@ import dev.tailrace.publisher.model.Header;
 import dev.tailrace.publisher.model.Outlet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +21,18 @@ final class KafkaOutlet implements Outlet {
     private final Topics.Info info;
     private final @Nullable Integer partition;
     private final long clientLimit;
-    private List<Header> lastHeaders = List.of();
+    private final List<Header> signed;
+    private @Nullable List<Header> lastHeaders;
     private List<org.apache.kafka.common.header.Header> converted = List.of();
     private int headerBytes;
 
-    KafkaOutlet(Writer writer, Destination destination, Topics.Info info, long clientLimit) {
+    KafkaOutlet(Writer writer, Destination destination, Topics.Info info, long clientLimit, Signature signature) {
         this.writer = writer;
         this.info = info;
         this.clientLimit = clientLimit;
         topic = destination.topic();
         partition = destination.partition();
+        signed = signature.headersFor(topic);
         if (partition != null && partition >= info.partitions()) {
             throw Fault.halt(
                     "Topic " + topic + " has no partition " + partition + ".", "Correct partition=; the first is 0.");
@@ -74,7 +77,7 @@ final class KafkaOutlet implements Outlet {
         lastHeaders = List.copyOf(headers);
         converted = new ArrayList<>();
         headerBytes = 0;
-        for (Header header : headers) {
+        for (Header header : Stream.concat(headers.stream(), signed.stream()).toList()) {
             byte[] value = header.value();
             converted.add(new RecordHeader(header.name(), value));
             headerBytes += header.name().length() + (value == null ? 0 : value.length) + 2 * Integer.BYTES;

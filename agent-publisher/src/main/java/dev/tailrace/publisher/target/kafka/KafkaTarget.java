@@ -102,7 +102,11 @@ final class KafkaTarget implements Target, SchemaStore {
         String topic = destination.topic();
         if (!known.containsKey(topic)) known.putAll(topics.ensure(List.of(topic), specs));
         return new KafkaOutlet(
-                requireNonNull(writer), destination, requireNonNull(known.get(topic)), Writer.largestMessage(clients));
+                requireNonNull(writer),
+                destination,
+                requireNonNull(known.get(topic)),
+                Writer.largestMessage(clients),
+                new Signature(clients.publisher()));
     }
 
     @Override

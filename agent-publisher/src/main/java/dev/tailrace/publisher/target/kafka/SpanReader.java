@@ -7,13 +7,15 @@ import java.util.HashMap;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads exactly one stretch of a topic, and fails if retention removes a part that it has yet to read. */
+/** Reads exactly one stretch of a topic, less what other publishers signed, and fails if retention removes a part that it has yet to read. */
 final class SpanReader implements MessageReader {
     private final Extent span;
     private final KafkaReader reader;
+    private final Signature signature;
 
     SpanReader(Clients clients, Extent span) {
         this.span = span;
+        signature = new Signature(clients.publisher());
         reader = new KafkaReader(clients, false);
         var firsts = new HashMap<TopicPartition, Long>();
         var ends = new HashMap<TopicPartition, Long>();
@@ -28,7 +30,8 @@ final class SpanReader implements MessageReader {
     @Override
     public List<Message> poll() {
         List<Message> messages = reader.poll();
-        messages.removeIf(message -> message.offset() >= span.end(message.partition()));
+        messages.removeIf(
+                message -> message.offset() >= span.end(message.partition()) || signature.isOfAnother(message));
         return messages;
     }
 

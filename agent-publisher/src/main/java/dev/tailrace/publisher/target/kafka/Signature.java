@@ -1,0 +1,35 @@
+package dev.tailrace.publisher.target.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tailrace.publisher.model.Header;
+import dev.tailrace.publisher.model.Message;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The header that names the publisher in a topic whose own name does not. Such a topic may be shared, as by the shards
+ * of one table, and a refresh must not retract the other publishers' rows.
+ */
+final class Signature {
+    private static final String HEADER = "tailrace.publisher";
+
+    private final String publisher;
+    private final byte[] name;
+
+    Signature(String publisher) {
+        this.publisher = publisher;
+        name = publisher.getBytes(UTF_8);
+    }
+
+    List<Header> headersFor(String topic) {
+        return topic.startsWith(publisher + ".") ? List.of() : List.of(new Header(HEADER, name));
+    }
+
+    boolean isOfAnother(Message message) {
+        for (Header header : message.headers()) {
+            if (header.name().equals(HEADER)) return !Arrays.equals(header.value(), name);
+        }
+        return false;
+    }
+}
