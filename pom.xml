@@ -62,13 +62,6 @@
         <groupId>io.prometheus</groupId>
         <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
         <version>1.10.0</version>
-        <exclusions>
-          <!-- The protobuf format, which only native histograms need. -->
-          <exclusion>
-            <groupId>io.prometheus</groupId>
-            <artifactId>prometheus-metrics-exposition-formats</artifactId>
-          </exclusion>
-        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -98,7 +98,7 @@ final class Daemon implements Commands.Lifecycle {
                 1, pid, reachable, port, inForce.identity().toAbsolutePath().toString()));
         Signals.on("TERM", () -> endOnSignal("SIGTERM", false));
         Signals.on("INT", () -> endOnSignal("SIGINT", false));
-        Signals.on("USR1", this::makeWayOnSignal);
+        Signals.on("USR1", () -> endOnSignal("SIGUSR1", true));
         Signals.on("HUP", this::reloadOnSignal);
         synchronized (this) {
             this.address = nameOf(address, port);
@@ -217,17 +217,6 @@ final class Daemon implements Commands.Lifecycle {
         } catch (Fault fault) {
             audit.record("(signal)", null, "SIGHUP", "reload", "failed", "" + fault.getMessage());
         }
-    }
-
-    /** How systemd restarts the daemon. It cannot be refused, so agents that the next one would not find are stopped. */
-    private void makeWayOnSignal() {
-        boolean keepAgents = true;
-        try {
-            keepAgents = !movesState(Configuration.readSettings(directory));
-        } catch (Fault fault) {
-            LOG.error("The next daemon will not start. {}", fault.getMessage());
-        }
-        endOnSignal("SIGUSR1", keepAgents);
     }
 
     private void endOnSignal(String signal, boolean keepAgents) {

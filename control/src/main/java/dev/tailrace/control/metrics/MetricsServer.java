@@ -7,6 +7,8 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.control.Health;
 import dev.tailrace.control.messages.AgentState;
 import dev.tailrace.control.messages.Wire;
+import io.prometheus.metrics.config.PrometheusProperties;
+import io.prometheus.metrics.exporter.httpserver.HttpErrorHandlingPolicy;
 import io.prometheus.metrics.exporter.httpserver.MetricsHandler;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -26,6 +29,7 @@ import org.slf4j.LoggerFactory;
  * concern may quote a row.
  */
 public final class MetricsServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(MetricsServer.class);
     private static final String TEXT = "text/plain; charset=utf-8";
 
     private final MetricsAddress address;
@@ -62,7 +66,8 @@ public final class MetricsServer implements AutoCloseable {
     public MetricsServer serve(Supplier<List<Reading>> agents) {
         var registry = new PrometheusRegistry();
         registry.register((MultiCollector) () -> Scrape.of(agents.get()));
-        HttpHandler metrics = new MetricsHandler(registry);
+        var failures = HttpErrorHandlingPolicy.builder().errorReporter(e -> LOG.warn("A scrape failed.", e));
+        HttpHandler metrics = new MetricsHandler(PrometheusProperties.get(), registry, failures.build());
         server.createContext("/", exchange -> {
             try (exchange) {
                 switch (String.valueOf(exchange.getRequestURI().getPath())) {
@@ -75,7 +80,7 @@ public final class MetricsServer implements AutoCloseable {
         });
         server.setExecutor(threads);
         server.start();
-        LoggerFactory.getLogger(MetricsServer.class).info("Metrics are at http://{}/metrics.", address);
+        LOG.info("Metrics are at http://{}/metrics.", address);
         return this;
     }
 

@@ -105,6 +105,8 @@ class MonitoringTest {
                     1);
         }
         assertThat(get("/health").body()).contains("\"state\":\"RUNNING\"");
+        String protobuf = "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited";
+        assertThat(get("/metrics", protobuf).statusCode()).isEqualTo(200);
         assertThat(get("/").statusCode()).isEqualTo(404);
         rig.programs().write("scrape", get("/metrics").body());
         assertThat(publisher.stop()).isZero();
@@ -169,7 +171,12 @@ class MonitoringTest {
     }
 
     private HttpResponse<String> get(String path) throws Exception {
+        return get(path, "*/*");
+    }
+
+    private HttpResponse<String> get(String path, String accept) throws Exception {
         URI uri = URI.create("http://" + Ports.HOST + ":" + port + path);
-        return http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+        return http.send(
+                HttpRequest.newBuilder(uri).header("Accept", accept).build(), HttpResponse.BodyHandlers.ofString());
     }
 }
