@@ -72,7 +72,8 @@ final class Slot {
         long deadline = System.nanoTime() + RELEASE_TIMEOUT.toNanos();
         for (int holder = holder(); holder != 0; holder = holder()) {
             if (evict) {
-                String sql = "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity"
+                // A sender whose reader is frozen blocks on its farewell, and needs a second signal.
+                String sql = "SELECT pg_terminate_backend(pid, 100) FROM pg_stat_activity"
                         + " WHERE pid = ? AND application_name = ? AND usename = session_user";
                 database.query(sql, row -> true, holder, database.login().applicationName());
             }
