@@ -114,6 +114,10 @@
     </profile>
     <profile>
       <id>debezium-mongodb</id>
+      <properties>
+        <!-- The connector needs a class that Kafka 4.4 has moved. -->
+        <kafka.version>4.3.1</kafka.version>
+      </properties>
       <dependencies>
         <dependency>
           <groupId>org.apache.kafka</groupId>

@@ -157,6 +157,7 @@ final class DebeziumSource implements HostedSource {
         Dialect dialect = dialect();
         Function<Feed.Start, Feed> feeds = start -> RunningTask.start(config, dialect.properties(), start);
         if (slot.isPresent()) {
+            if (evict) slot.get().evictReader();
             prepare(slot.get(), from);
         } else if (from.loading() && from.offset() != null) {
             // The connector checks at its start that the log is still there, which is better learnt before a long load.

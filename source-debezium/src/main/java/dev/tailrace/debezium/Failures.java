@@ -42,7 +42,11 @@ record Failures(HostedConfig config) {
         if (told.contains(REFUSED)) return cannotConnect(told);
         String problem = "The connector " + config.label() + " failed at " + config.address() + ": " + sentence(told);
         if (LOG_GONE.matcher(told).find()) return Gap.haltHosted(problem);
-        if (UNREADABLE.matcher(told).find()) return Fault.halt(problem, "Mend that, or leave the table or column out.");
+        if (UNREADABLE.matcher(told).find())
+            return Fault.halt(
+                    problem,
+                    "Mend that. For a value that it cannot convert, set a mode such as decimal.handling.mode=string,"
+                            + " or leave the column out with column.exclude.list=.");
         return isRejection(told)
                 ? rejection(problem)
                 : Fault.passing(problem, "Check the server. TAILRACE_DEBUG=1 shows the connector's own log.", failure);

@@ -15,6 +15,7 @@ final class PostgresDialect implements Dialect {
 
     private final String mark = UUID.randomUUID().toString();
     private final long startMillis = System.currentTimeMillis();
+    private boolean markSeen;
     private boolean caughtUp;
 
     @Override
@@ -55,7 +56,9 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public void observe(SourceRecord record) {
-        caughtUp |= record.value() instanceof Struct value && value.schema().field("message") != null;
+        markSeen |= record.value() instanceof Struct value && value.schema().field("message") != null;
+        // Only its commit brings an offset, and a stream with no rows may have had none before.
+        caughtUp |= markSeen && isCommit(record);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tailrace.debezium.OffsetPosition.Offset;
 import dev.tailrace.publisher.model.Finding;
 import dev.tailrace.publisher.model.Gap;
 import dev.tailrace.publisher.model.TableName;
+import dev.tailrace.publisher.model.TableRules;
 import dev.tailrace.publisher.source.Jdbc;
 import dev.tailrace.publisher.source.hosted.HostedConfig;
 import dev.tailrace.publisher.source.postgres.PostgresConnector;
@@ -32,14 +33,21 @@ final class PostgresSlot extends Jdbc {
     private static final String SLOT = " FROM pg_replication_slots WHERE slot_name = ?";
     private static final String TABLES = """
             SELECT n.nspname, c.relname, c.oid::regclass::text,
-                   c.relreplident = 'f' OR EXISTS (SELECT FROM pg_index i WHERE i.indrelid = c.oid AND i.indimmediate
-                       AND CASE c.relreplident WHEN 'd' THEN i.indisprimary WHEN 'i' THEN i.indisreplident END),
+                   ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0
+                       AND (c.relreplident = 'f' OR EXISTS (SELECT FROM pg_index i WHERE i.indrelid = c.oid
+                           AND attnum = ANY (i.indkey) AND i.indimmediate
+                           AND CASE c.relreplident WHEN 'd' THEN i.indisprimary WHEN 'i' THEN i.indisreplident END))),
                    (n.nspname, c.relname) IN (SELECT schemaname, tablename FROM pg_publication_tables WHERE pubname = ?)
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE c.relkind = 'r' AND c.relpersistence = 'p' AND n.nspname NOT IN ('pg_catalog', 'information_schema')
             """;
 
-    private record Listed(TableName name, String quoted, boolean hasIdentity, boolean published) {}
+    /** A table in scope, whose identity is the columns that the log holds of an old row. */
+    private record Listed(TableName name, String quoted, List<String> identity, boolean published) {
+        boolean hasIdentity() {
+            return !identity.isEmpty();
+        }
+    }
 
     private final HostedConfig config;
     private final String slot;
@@ -56,7 +64,15 @@ final class PostgresSlot extends Jdbc {
         if (Integer.parseInt(value("SHOW server_version_num")) < 140_000) {
             return List.of(Finding.blocker("The server is older than PostgreSQL 14.", "Upgrade it."));
         }
-        return List.of();
+        // In a delete the connector would fill the key's other columns with nulls and zeroes.
+        return tables().filter(table -> {
+                    TableRules rules = config.scope().rules(table.name());
+                    return !rules.insertOnly() && !table.identity().containsAll(rules.key());
+                })
+                .map(table -> Finding.blocker(
+                        "The log lacks the old values of the key= columns of " + table.name() + ".",
+                        "Run: ALTER TABLE " + table.quoted() + " REPLICA IDENTITY FULL;"))
+                .toList();
     }
 
     /** Why tables that the config names cannot be captured. */
@@ -131,6 +147,10 @@ final class PostgresSlot extends Jdbc {
         return first("SELECT pg_current_wal_lsn() - restart_lsn" + SLOT, row -> row.getLong(1), slot);
     }
 
+    void evictReader() {
+        query("SELECT pg_terminate_backend(active_pid, 5000)" + SLOT, row -> true, slot);
+    }
+
     boolean dropSlot() {
         return first("SELECT pg_drop_replication_slot(slot_name)" + SLOT, row -> true, slot)
                 .isPresent();
@@ -157,7 +177,7 @@ final class PostgresSlot extends Jdbc {
                         row -> new Listed(
                                 new TableName(row.getString(1), row.getString(2)),
                                 row.getString(3),
-                                row.getBoolean(4),
+                                List.of((String[]) row.getArray(4).getArray()),
                                 row.getBoolean(5)),
                         publication)
                 .stream()

@@ -78,18 +78,22 @@ class HostedStreamTest implements ChangeStream.Listener, Feed, HostedSource.Hist
     @Test
     void inPostgresOnlyACommitMovesTheOffset() {
         open(at(1), false, new PostgresDialect());
-        Schema mark =
-                SchemaBuilder.struct().field("status", Schema.STRING_SCHEMA).build();
 
         assertThat(feed(heartbeat(99, false), event("c", "app", 2, false))).isEqualTo(at(1));
-        assertThat(feed(new SourceRecord(
-                        PARTITION,
-                        Map.of("lsn", 3L, "lsn_proc", 3L),
-                        "t",
-                        mark,
-                        new Struct(mark).put("status", "END"))))
-                .isEqualTo(at(3));
+        assertThat(feed(notice("status", "END", 3))).isEqualTo(at(3));
         assertThat(heard).containsExactly("INSERT", "commit");
+    }
+
+    @Test
+    void aLoadOfEmptyTablesHasNotCaughtUpUntilItHasAnOffset() {
+        var goal = OffsetPosition.moment(System.currentTimeMillis());
+        open(null, true, new PostgresDialect());
+
+        feed(heartbeat(1, false), notice("message", "", 2));
+        assertThat(stream.position().covers(goal)).isFalse();
+        assertThat(feed(notice("status", "END", 3))).isEqualTo(at(3));
+        assertThat(stream.position().covers(goal)).isTrue();
+        assertThat(stream.position().isLoading()).isFalse();
     }
 
     @Test
@@ -161,6 +165,13 @@ class HostedStreamTest implements ChangeStream.Listener, Feed, HostedSource.Hist
                 .name("io.debezium.connector.common.Heartbeat")
                 .build();
         return new SourceRecord(PARTITION, offset(lsn, inSnapshot), "h", schema, new Struct(schema));
+    }
+
+    private static SourceRecord notice(String field, String value, long lsn) {
+        Schema schema =
+                SchemaBuilder.struct().field(field, Schema.STRING_SCHEMA).build();
+        return new SourceRecord(
+                PARTITION, Map.of("lsn", lsn, "lsn_proc", lsn), "n", schema, new Struct(schema).put(field, value));
     }
 
     private static SourceRecord event(String op, String schema, long lsn, boolean inSnapshot) {

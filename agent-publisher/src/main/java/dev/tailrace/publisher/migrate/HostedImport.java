@@ -69,6 +69,9 @@ final class HostedImport {
         report.note("Debezium's offset is not taken over: the publisher "
                 + (loads ? "loads the tables again" : "starts at the log's end")
                 + ". Start it before you stop Debezium.");
+        if (kind == KnownConnector.INFORMIX)
+            report.note(
+                    "Set cdc.stop.logging.on.close=false in Debezium first, or its stop turns full-row logging off.");
         if (kind == KnownConnector.MONGODB)
             report.note("A document is in after.document, not in after, and there is no updateDescription.");
         connector.leaveOutMatching(
@@ -121,7 +124,7 @@ final class HostedImport {
     }
 
     private void updateOldKeys() {
-        for (String key : connector.matching(".*\\.(whitelist|blacklist)")) {
+        for (String key : connector.matching("\\w+\\.(whitelist|blacklist)")) {
             connector.rename(key, key.replace("whitelist", "include.list").replace("blacklist", "exclude.list"));
         }
         for (String list : List.of("include.list", "exclude.list")) {

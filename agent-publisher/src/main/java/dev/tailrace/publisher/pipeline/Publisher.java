@@ -8,6 +8,7 @@ import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.ChangeStream;
 import dev.tailrace.publisher.model.Format;
 import dev.tailrace.publisher.model.Gap;
+import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.model.Target;
@@ -118,9 +119,11 @@ public final class Publisher {
     private boolean pump(Session session, Monitor monitor) {
         Position position = session.stream().position();
         LOG.info(
-                "Publisher {} is streaming {} tables from {}.",
+                "Publisher {} is streaming {} from {}.",
                 config.name(),
-                session.book().captured().size(),
+                session.source() instanceof HostedSource
+                        ? "through its connector"
+                        : session.book().captured().size() + " tables",
                 position);
         lastProblem = null;
         delayMillis = FIRST_DELAY_MILLIS;

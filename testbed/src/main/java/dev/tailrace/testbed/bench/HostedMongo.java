@@ -53,6 +53,7 @@ final class HostedMongo implements BenchCase {
                         .set("source", "snapshot", "never")
                         .set("source", "capture.start.op.time", before)
                         .set("format", "encoding", "json");
+                TailraceContender.apply(plan.overrides(), config);
                 Result hosted = new Meter(broker, config.topic("orders"))
                         .measure(() -> programs.start("tailpub", "run", config.save()), plan.rows());
                 Race.record(results, run, "Tailrace, hosting", hosted);
