@@ -8,7 +8,10 @@ import java.util.concurrent.locks.LockSupport;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
 
-/** The rate at which PostgreSQL sends a backlog to a reader that only counts it. */
+/**
+ * The rate at which PostgreSQL gives up a backlog that is only counted: the better of a stream, which suits large rows,
+ * and a count inside the server, which sends nothing.
+ */
 final class SenderCeiling {
     private static final int TAG_AT = 25;
 
@@ -25,6 +28,15 @@ final class SenderCeiling {
     }
 
     Result measure(int changes) {
+        long startNanos = System.nanoTime();
+        database.number("""
+                SELECT count(*) FROM pg_logical_slot_peek_binary_changes('%1$s', NULL, NULL,
+                    'proto_version', '1', 'publication_names', '%1$s', 'binary', 'true')""".formatted(name));
+        double seconds = Math.min((System.nanoTime() - startNanos) / 1e9, secondsToStream(changes));
+        return new Result(changes / seconds, seconds, Double.NaN, Double.NaN);
+    }
+
+    private double secondsToStream(int changes) {
         String url = database.url() + "?replication=database&preferQueryMode=simple&assumeMinServerVersion=14";
         String start =
                 "START_REPLICATION SLOT %1$s LOGICAL 0/0 (proto_version '1', publication_names '%1$s', \"binary\" 'true')";
@@ -35,19 +47,15 @@ final class SenderCeiling {
                 count(stream, 1);
                 long startNanos = System.nanoTime();
                 count(stream, changes - 1);
-                double seconds = (System.nanoTime() - startNanos) / 1e9;
-                return new Result(changes / seconds, seconds, Double.NaN, Double.NaN);
+                return (System.nanoTime() - startNanos) / 1e9;
             }
         });
     }
 
     private static void count(CopyDual stream, int changes) throws Exception {
         for (int left = changes; left > 0; ) {
-            long before = System.nanoTime();
             byte[] message = stream.readFromCopy();
             if (message[0] == 'w' && (message[TAG_AT] == 'I' || message[TAG_AT] == 'U')) left--;
-            // The sender is faster if it need not wake its reader for each message.
-            if (System.nanoTime() - before > 15_000) LockSupport.parkNanos(2_000_000);
         }
     }
 }
