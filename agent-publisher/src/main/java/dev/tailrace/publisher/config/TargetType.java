@@ -40,7 +40,7 @@ enum TargetType {
 
     TargetConnector connector(String publisher, Section section, TableConfig tables, FormatConfig format) {
         return switch (this) {
-            case KAFKA -> new KafkaConnector(publisher, section, tables.sectionsByTopic());
+            case KAFKA -> new KafkaConnector(publisher, section, tables.sectionsByTopic(), format.namesPublisher());
             case FILE -> new FileConnector(publisher, section, format.isBinary());
         };
     }

@@ -67,11 +67,13 @@ public final class FormatConfig {
     private final Encoding encoding;
     private final Set<Operation> skipped;
     private final LayoutMaker layout;
+    private final boolean namesPublisher;
     private final Function<SchemaStore, Framing> framing;
 
     private FormatConfig(String publisher, Section section) {
         encoding = section.get(ENCODING);
         skipped = section.get(SKIP_OPERATIONS);
+        namesPublisher = section.get(LAYOUT) == LayoutName.DEBEZIUM;
         layout = layout(publisher, section, encoding);
         framing = framing(section, encoding);
     }
@@ -85,6 +87,11 @@ public final class FormatConfig {
     /** Whether the messages are binary Avro, and not JSON. */
     public boolean isBinary() {
         return encoding == Encoding.AVRO;
+    }
+
+    /** Whether each message says which publisher wrote it. */
+    public boolean namesPublisher() {
+        return namesPublisher;
     }
 
     public Format open(SchemaStore store) {

@@ -25,7 +25,9 @@ record Race(String name, String description, Work work, Workload workload, List<
                     enter(workload.tls() ? plan.overTls(servers.certificate()) : plan, database, servers.kafka());
             if (work == Work.BACKLOG) turns.forEach(turn -> turn.entry.markStartOfBacklog());
             SenderCeiling ceiling =
-                    work == Work.BACKLOG && plan.withPeers() && database.type().equals("postgres") ? new SenderCeiling(database) : null;
+                    work == Work.BACKLOG && plan.withPeers() && database.type().equals("postgres")
+                            ? new SenderCeiling(database)
+                            : null;
             workload.load(database, changes);
 
             System.out.println(Result.HEADING);

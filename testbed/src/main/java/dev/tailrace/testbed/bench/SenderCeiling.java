@@ -4,7 +4,6 @@ import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.Unchecked;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.concurrent.locks.LockSupport;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
 

@@ -127,10 +127,11 @@ public final class Comparison {
             object.put(field, object.get(field).getNodeType().name());
     }
 
-    /** Without those that name Debezium's own task and run. */
+    /** Without those that name Debezium's own task and run, or the publisher. */
     private static List<String> headers(ConsumerRecord<byte[], byte[]> record) {
         return Arrays.stream(record.headers().toArray())
-                .filter(header -> !header.key().startsWith("__debezium.context."))
+                .filter(header -> !header.key().startsWith("__debezium.context.")
+                        && !header.key().equals("tailrace.publisher"))
                 .map(header -> header.key() + "=" + text(header.value()))
                 .toList();
     }

@@ -32,14 +32,17 @@ public final class KafkaConnector implements TargetConnector {
             .toList();
 
     private final String publisher;
+    private final Signature signature;
     private final Delivery delivery;
     private final Map<String, Object> client;
     private final TopicSpec defaultSpec;
     private final Map<String, TopicSpec> specs = new HashMap<>();
 
     /** @param tables the {@code [table]} sections, by the topic of each */
-    public KafkaConnector(String publisher, Section section, Map<String, List<Section>> tables) {
+    public KafkaConnector(
+            String publisher, Section section, Map<String, List<Section>> tables, boolean layoutNamesPublisher) {
         this.publisher = publisher;
+        signature = new Signature(publisher, layoutNamesPublisher);
         delivery = section.get(DELIVERY);
         defaultSpec = TopicSpec.BROKER_DEFAULTS.overriddenBy(section);
         tables.forEach((topic, sharing) -> sharing.forEach(
@@ -62,6 +65,7 @@ public final class KafkaConnector implements TargetConnector {
         return new KafkaTarget(
                 new Clients(publisher, client),
                 delivery == Delivery.EXACTLY_ONCE,
+                signature,
                 topic -> specs.getOrDefault(topic, defaultSpec));
     }
 }

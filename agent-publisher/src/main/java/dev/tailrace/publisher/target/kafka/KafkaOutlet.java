@@ -32,7 +32,7 @@ final class KafkaOutlet implements Outlet {
         this.clientLimit = clientLimit;
         topic = destination.topic();
         partition = destination.partition();
-        signed = signature.headersFor(topic);
+        signed = signature.headers();
         if (partition != null && partition >= info.partitions()) {
             throw Fault.halt(
                     "Topic " + topic + " has no partition " + partition + ".", "Correct partition=; the first is 0.");

@@ -42,6 +42,7 @@ final class KafkaTarget implements Target, SchemaStore {
     private final Clients clients;
     private final boolean transactional;
     private final Function<String, TopicSpec> specs;
+    private final Signature signature;
     private final Topics topics;
     private final String stateTopic;
     private final String schemaTopic;
@@ -50,7 +51,8 @@ final class KafkaTarget implements Target, SchemaStore {
     private @Nullable KafkaReader ownReader;
     private @Nullable Writer writer;
 
-    KafkaTarget(Clients clients, boolean transactional, Function<String, TopicSpec> dataSpecs) {
+    KafkaTarget(Clients clients, boolean transactional, Signature signature, Function<String, TopicSpec> dataSpecs) {
+        this.signature = signature;
         this.clients = clients;
         this.transactional = transactional;
         stateTopic = "_tailrace." + clients.publisher() + ".state";
@@ -106,7 +108,7 @@ final class KafkaTarget implements Target, SchemaStore {
                 destination,
                 requireNonNull(known.get(topic)),
                 Writer.largestMessage(clients),
-                new Signature(clients.publisher()));
+                signature);
     }
 
     @Override
@@ -182,7 +184,7 @@ final class KafkaTarget implements Target, SchemaStore {
 
     @Override
     public MessageReader read(Extent span) {
-        return new SpanReader(clients, span);
+        return new SpanReader(clients, signature, span);
     }
 
     @Override

@@ -8,22 +8,22 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The header that names the publisher in a topic whose own name does not. Such a topic may be shared, as by the shards
- * of one table, and a refresh must not retract the other publishers' rows.
+ * The header that names the publisher where the layout does not. A topic may be shared, as by the shards of one table,
+ * and a refresh must not retract the other publishers' rows.
  */
 final class Signature {
     private static final String HEADER = "tailrace.publisher";
 
-    private final String publisher;
     private final byte[] name;
+    private final List<Header> headers;
 
-    Signature(String publisher) {
-        this.publisher = publisher;
+    Signature(String publisher, boolean layoutNamesPublisher) {
         name = publisher.getBytes(UTF_8);
+        headers = layoutNamesPublisher ? List.of() : List.of(new Header(HEADER, name));
     }
 
-    List<Header> headersFor(String topic) {
-        return topic.startsWith(publisher + ".") ? List.of() : List.of(new Header(HEADER, name));
+    List<Header> headers() {
+        return headers;
     }
 
     boolean isOfAnother(Message message) {

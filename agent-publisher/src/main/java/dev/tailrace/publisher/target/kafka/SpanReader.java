@@ -13,9 +13,9 @@ final class SpanReader implements MessageReader {
     private final KafkaReader reader;
     private final Signature signature;
 
-    SpanReader(Clients clients, Extent span) {
+    SpanReader(Clients clients, Signature signature, Extent span) {
         this.span = span;
-        signature = new Signature(clients.publisher());
+        this.signature = signature;
         reader = new KafkaReader(clients, false);
         var firsts = new HashMap<TopicPartition, Long>();
         var ends = new HashMap<TopicPartition, Long>();
