@@ -226,7 +226,7 @@ final class ChunkQueue {
         if (left != null) unread.addFirst(left);
         int size = claim.chunk == null ? 0 : claim.chunk.size();
         if (used) rows += size;
-        if (claim.chunk != null) claim.chunk.release();
+        if (claim.chunk != null) claim.chunk.rows().release();
         settings.rowsPerSecond()
                 .ifPresent(rate -> nextReadNanos = claim.takenNanos + TimeUnit.SECONDS.toNanos(size) / rate);
         notifyAll();

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.source.mysql;
 
+import dev.tailrace.publisher.model.Stamp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.publisher.model.Column;
@@ -43,6 +44,14 @@ final class ChangeDetails implements Row {
     static Origin origin(Database database) {
         return new Origin(
                 database.product().toLowerCase(Locale.ROOT), "", FIELDS, Set.of("server_id", "file", "pos", "row"));
+    }
+
+    /** For changes that are not from the binlog, and are made up now. */
+    static Stamp stamp(TableName table, BinlogPosition at) {
+        var transaction = new BinlogTransaction(null, at.place(), at, System.currentTimeMillis() * 1000, 0, 0, null);
+        var details = new ChangeDetails(transaction);
+        details.pointAt(table, at.place().offset());
+        return new Stamp(transaction, details);
     }
 
     /** @param eventOffset where the event begins in its file */

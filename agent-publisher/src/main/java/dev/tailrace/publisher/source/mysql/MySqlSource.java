@@ -122,7 +122,7 @@ final class MySqlSource implements Source {
 
     @Override
     public Stamp stamp(TableName table, Position stream) {
-        return TextChunk.stamp(table, (BinlogPosition) stream);
+        return ChangeDetails.stamp(table, (BinlogPosition) stream);
     }
 
     @Override

@@ -141,8 +141,16 @@ final class MySqlTableReader implements TableReader {
             rows = select(table, slice);
         }
         database.execute("COMMIT");
-        return new TextChunk(
-                catalog.relation(table), rows, visibility, binlog.now(), unread == null ? null : unread.encode());
+        Relation relation = catalog.relation(table);
+        BinlogPosition now = binlog.now();
+        return new Chunk(
+                relation.table(),
+                new SelectedRows(rows, new WireRow(relation.selected(), relation.selected().length)),
+                ChangeDetails.stamp(relation.table().name(), now),
+                visibility,
+                // By its place alone, as MySQL adds a GTID to its set only after the transaction is visible.
+                BinlogPosition.at(now.server(), now.place(), null),
+ unread == null ? null : unread.encode());
     }
 
     /** Opens the transaction, whose first query keeps the table's definition as it is. */

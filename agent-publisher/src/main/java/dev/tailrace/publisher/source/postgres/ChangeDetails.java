@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.source.postgres;
 
+import dev.tailrace.publisher.model.Stamp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.publisher.model.Column;
@@ -40,6 +41,13 @@ final class ChangeDetails implements Row {
 
     static Origin origin(String database) {
         return new Origin("postgresql", database, FIELDS, Set.of("schema", "table"));
+    }
+
+    /** For changes that are not from the log, and are made up now. */
+    static Stamp stamp(TableName table, PgPosition at) {
+        var details = new ChangeDetails(table);
+        details.pointAt(0, at.lsn(), 0, null);
+        return new Stamp(new PgTransaction(at.lsn(), 0, System.currentTimeMillis() * 1000), details);
     }
 
     /** Zero stands for a commit or transaction that there is none of. */

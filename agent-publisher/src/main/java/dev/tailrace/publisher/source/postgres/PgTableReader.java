@@ -157,11 +157,8 @@ final class PgTableReader implements TableReader {
         var rows = new PackedRows(spareBlocks);
         PageRange unread = copy(query.toString(), range, rows);
         database.execute("COMMIT");
-        return new PgChunk(
-                relation,
-                rows,
-                sighting.visibility(),
-                marks.mark(database, sighting),
+        PgPosition position = marks.mark(database, sighting);
+        return new Chunk(relation.table(), new CopiedRows(rows, new WireRow(relation)), ChangeDetails.stamp(relation.table().name(), position), sighting.visibility(), position,
                 unread == null ? null : unread.toString());
     }
 
@@ -224,8 +221,8 @@ final class PgTableReader implements TableReader {
         }
         byte[] last = rows.array(rows.size() - 1);
         int start = rows.start(rows.size() - 1);
-        long page = Integer.toUnsignedLong(Wire.int32(last, start + PgChunk.PAGE_AT));
+        long page = Integer.toUnsignedLong(Wire.int32(last, start + CopiedRows.PAGE_AT));
         if (count > rows.size() || allBytes > CHUNK_BYTES) pagesPerChunk = Math.max(1, (page - range.firstPage()) / 2);
-        return range.after(page, Wire.int16(last, start + PgChunk.ITEM_AT));
+        return range.after(page, Wire.int16(last, start + CopiedRows.ITEM_AT));
     }
 }

@@ -171,7 +171,7 @@ final class PostgresSource implements Source {
 
     @Override
     public Stamp stamp(TableName table, Position stream) {
-        return PgChunk.stamp(table, (PgPosition) stream);
+        return ChangeDetails.stamp(table, (PgPosition) stream);
     }
 
     @Override
