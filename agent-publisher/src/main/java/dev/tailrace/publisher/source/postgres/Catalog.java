@@ -100,12 +100,6 @@ final class Catalog {
                 name.table());
     }
 
-    Optional<TableName> name(long oid) {
-        String sql =
-                "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = ?::oid";
-        return database.first(sql, row -> new TableName(row.getString(1), row.getString(2)), oid);
-    }
-
     Optional<Definition> find(long oid) {
         return database.first(tableQuery + "c.oid = ?::oid", Catalog::definition, publication, oid);
     }
@@ -122,25 +116,16 @@ final class Catalog {
                 claimsWholeRow);
     }
 
-    /**
-     * The table as the stream describes it, which may be older than the catalog.
-     *
-     * @param flagged the columns of the replica identity, in the table's order
-     */
-    Relation relation(
-            long oid, TableName name, char identity, List<Relation.Attribute> attributes, List<String> flagged) {
-        Optional<Definition> now = find(oid);
+    /** The table as the stream describes it, which may be older than the catalog. */
+    Relation relation(long oid, Pgoutput.Description described, Optional<Definition> now) {
+        List<String> flagged = described.flagged();
         List<String> key = now.map(Definition::key).orElse(List.of());
-        boolean claimsWholeRow = identity == 'f';
+        boolean claimsWholeRow = described.identity() == 'f';
         if (!claimsWholeRow && !flagged.isEmpty() && !Set.copyOf(flagged).equals(Set.copyOf(key))) key = flagged;
         boolean logsWholeRow =
                 claimsWholeRow && now.map(Definition::partitionsLogWholeRow).orElse(true);
         return relation(
-                oid,
-                name,
-                attributes,
-                key,
-                now.map(Definition::defaults).orElse(Map.of()),
+                oid, described.name(), described.attributes(), key, now.map(Definition::defaults).orElse(Map.of()),
                 logsWholeRow,
                 claimsWholeRow);
     }

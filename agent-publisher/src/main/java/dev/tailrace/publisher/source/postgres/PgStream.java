@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.source.postgres;
 
+import java.util.Optional;
 import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.model.Change;
 import dev.tailrace.publisher.model.ChangeStream;
@@ -31,7 +32,7 @@ final class PgStream implements ChangeStream {
     /** By relation id; a table out of scope has no entry. */
     private final Map<Integer, StreamedTable> tables = new HashMap<>();
 
-    private final Map<Integer, byte[]> descriptions = new HashMap<>();
+    private final Map<Integer, Pgoutput.Description> descriptions = new HashMap<>();
     private @Nullable StreamedTable lastTable;
     private int lastTableId;
     private long previousCommitLsn;
@@ -71,10 +72,7 @@ final class PgStream implements ChangeStream {
             case Pgoutput.BEGIN -> begin(message);
             case Pgoutput.COMMIT -> commit(message, listener);
             case Pgoutput.KEEPALIVE -> cursor.advance(Pgoutput.lsn(message));
-            case Pgoutput.RELATION -> {
-                noticeOtherName(message, listener);
-                describe(message);
-            }
+            case Pgoutput.RELATION -> relation(message, listener);
             case Pgoutput.TYPE -> catalog.forgetTypes();
             case Pgoutput.ORIGIN -> origin = Pgoutput.origin(message);
             default ->
@@ -126,27 +124,23 @@ final class PgStream implements ChangeStream {
         if (delivered) listener.commit(transaction);
     }
 
-    /** What a table's rows went through under another name does not reach the topic of its present one. */
-    private void noticeOtherName(byte[] message, Listener listener) {
-        TableName then = Pgoutput.description(message).name();
-        catalog.name(Integer.toUnsignedLong(Pgoutput.relationId(message)))
-                .filter(now -> !now.equals(then) && scope.includes(now) && !cursor.isReplaying())
-                .ifPresent(now -> listener.missed(now::equals));
-    }
-
-    private void describe(byte[] message) {
+        private void relation(byte[] message, Listener listener) {
         int id = Pgoutput.relationId(message);
         Pgoutput.Description described = Pgoutput.description(message);
+        descriptions.put(id, described);
+        Optional<Catalog.Definition> now = catalog.find(Integer.toUnsignedLong(id));
+        // What a table's rows went through under another name does not reach the topic of its present one.
+        now.map(Catalog.Definition::name)
+                .filter(name -> !name.equals(described.name()) && scope.includes(name) && !cursor.isReplaying())
+                .ifPresent(name -> listener.missed(name::equals));
+        plan(id, described, now);
+    }
+
+    private void plan(int id, Pgoutput.Description described, Optional<Catalog.Definition> now) {
         lastTable = null;
         tables.remove(id);
-        descriptions.put(id, message);
         if (!scope.includes(described.name())) return;
-        Relation relation = catalog.relation(
-                Integer.toUnsignedLong(id),
-                described.name(),
-                described.identity(),
-                described.attributes(),
-                described.flagged());
+        Relation relation = catalog.relation(Integer.toUnsignedLong(id), described, now);
         for (int i = 0; i < relation.width() && !textOnly.get(); i++) {
             if (relation.wanted()[i] && relation.types()[i].binary() == null) {
                 throw switchToText("Type " + relation.types()[i].name() + " in " + described.name());
@@ -227,7 +221,7 @@ final class PgStream implements ChangeStream {
     @Override
     public void forgetDefinitions() {
         catalog.forgetTypes();
-        List.copyOf(descriptions.values()).forEach(this::describe);
+        descriptions.forEach((id, described) -> plan(id, described, catalog.find(Integer.toUnsignedLong(id))));
     }
 
     @Override
