@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.cli;
 
+import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.CapturedTable;
@@ -58,7 +59,7 @@ public final class CheckCommand implements Callable<Integer> {
         Dialogue.say(
                 problems == 0
                         ? "Ready to publish."
-                        : problems + (problems == 1 ? " problem" : " problems") + " to mend.");
+                        : Text.count(problems, "problem") + " to mend.");
         return problems == 0 ? 0 : unreachable && problems == 1 ? 1 : Fault.EXIT_HALT;
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.pipeline;
 
+import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Health;
 import dev.tailrace.control.Version;
 import dev.tailrace.control.link.Inspection;
@@ -187,7 +188,7 @@ final class Board {
         if (trouble != null) return "reconnecting";
         if (checkpoint != null && checkpoint.isLoading()) return "loading";
         if (!committedLoads.isEmpty())
-            return "loading " + committedLoads.size() + (committedLoads.size() == 1 ? " table" : " tables");
+            return "loading " + Text.count(committedLoads.size(), "table");
         return lagMillis > 2000 ? "catching up" : "caught up";
     }
 

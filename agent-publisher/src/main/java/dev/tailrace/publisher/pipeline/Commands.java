@@ -106,7 +106,7 @@ final class Commands {
                     + Text.didYouMean(
                             wanted, all.stream().map(TableName::toString).toList()));
         }
-        String which = wanted == null ? tables.size() + (tables.size() == 1 ? " table" : " tables") : wanted;
+        String which = wanted == null ? Text.count(tables.size(), "table") : wanted;
         return switch (request.action()) {
             case REFRESH -> refresh(tables, which, session);
             case REPAIR -> repair(request, tables, session);
@@ -174,7 +174,7 @@ final class Commands {
             if (!e.needsPerson()) throw e;
             return LinkReply.refused(e.problem() + " " + e.repair());
         }
-        return new LinkReply(true, schemas.size() + " schemas.", null, schemas);
+        return new LinkReply(true, Text.count(schemas.size(), "schema") + ".", null, schemas);
     }
 
     private static LinkReply acknowledge(State state) {

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.pipeline;
 
+import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.LinkReply;
 import dev.tailrace.control.link.LinkRequest;
@@ -123,7 +124,7 @@ public final class Publisher {
                 config.name(),
                 session.source() instanceof HostedSource
                         ? "through its connector"
-                        : session.book().captured().size() + " tables",
+                        : Text.count(session.book().captured().size(), "table"),
                 position);
         lastProblem = null;
         delayMillis = FIRST_DELAY_MILLIS;

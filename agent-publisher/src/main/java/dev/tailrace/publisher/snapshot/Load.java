@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.snapshot;
 
+import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.PublisherStatus;
 import dev.tailrace.publisher.model.Change;
@@ -211,7 +212,7 @@ final class Load implements AutoCloseable {
     private void finish() {
         phase = Phase.DONE;
         String deletes = retracted == 0 ? "" : ", and retracted " + retracted;
-        LOG.info("Loaded {}: {} rows{}.", progress.table(), progress.rows(), deletes);
+        LOG.info("Loaded {}: {}{}.", progress.table(), Text.count(progress.rows(), "row"), deletes);
         journal.remove(progress.table());
         if (progress.purpose() != LoadProgress.Purpose.REPAIR && !progress.disturbed()) {
             journal.completed(progress.table(), !leftRows);

@@ -40,6 +40,11 @@ public final class Text {
         return best == null ? "" : " Did you mean " + best + "?";
     }
 
+    /** A count such as {@code 1 table} or {@code 2 tables}, for a noun whose plural adds an s. */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
     /** A size such as {@code 1.5 GB}, in powers of 1024 as config files count them. */
     public static String size(long bytes) {
         if (bytes < 1024) return bytes + " B";
