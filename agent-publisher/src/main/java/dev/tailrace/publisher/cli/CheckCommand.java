@@ -44,7 +44,7 @@ public final class CheckCommand implements Callable<Integer> {
                             : survey.tables().size()));
             survey.tables().forEach(table -> Dialogue.say(describe(config, table)));
             findings.addAll(survey.findings());
-            findings.addAll(config.tables().check(source, survey, true));
+            findings.addAll(config.names().check(source, survey, true));
             checkTarget(config, source, survey);
         }
         findings.sort(Comparator.comparing(Finding::severity).reversed());

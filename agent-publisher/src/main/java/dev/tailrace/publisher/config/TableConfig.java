@@ -39,7 +39,7 @@ import java.util.stream.Stream;
 public final class TableConfig {
     private static final Setting<List<Glob>> INCLUDE =
             Setting.of("include", TableConfig::patterns, "the tables to publish, such as public.*");
-    private static final Setting<List<Glob>> EXCLUDE =
+    static final Setting<List<Glob>> EXCLUDE =
             Setting.of("exclude", TableConfig::patterns, "tables to leave out").orElse("");
     private static final Setting<String> TOPIC =
             Setting.of("topic", TableConfig::template, "the topic's name").orElse("{name}.{schema}.{table}");
@@ -60,7 +60,7 @@ public final class TableConfig {
     private static final Setting<Boolean> INSERT_ONLY = Setting.flag(
                     "insert_only", "whether updates and deletes are left out")
             .orElse("no");
-    private static final Setting<Boolean> OPTIONAL =
+    static final Setting<Boolean> OPTIONAL =
             Setting.flag("optional", "whether the table may be missing").orElse("no");
     private static final Setting<String> ACCEPT_SCHEMA =
             Setting.text("accept_schema", "the id of an incompatible change to go ahead with");
@@ -79,7 +79,7 @@ public final class TableConfig {
             .toList();
 
     private final String publisher;
-    private final Section sourceSection;
+    
     private final Section target;
     private final Map<String, Section> sections;
     private final Map<String, String> hashKeys = new HashMap<>();
@@ -87,7 +87,7 @@ public final class TableConfig {
 
     TableConfig(String publisher, Section source, Section target, Map<String, Section> sections) {
         this.publisher = publisher;
-        this.sourceSection = source;
+        
         this.target = target;
         this.sections = sections;
         var rules = new HashMap<String, TableRules>();
@@ -142,72 +142,6 @@ public final class TableConfig {
                 .contains(id);
     }
 
-    /** Finds sections that name no table, and names of columns that a table lacks. */
-    public List<Finding> check(Source source, Survey survey, boolean firstStart) {
-        var findings = new ArrayList<>(checkMissing(source, survey.names(), firstStart));
-        if (firstStart) findings.addAll(checkExclusions(survey.names()));
-        for (TableName table : survey.names()) {
-            try {
-                if (section(table).isPresent()) source.describe(table).ifPresent(this::select);
-            } catch (Fault e) {
-                if (!e.needsPerson()) throw e;
-                findings.add(Finding.blocker(e.problem(), e.repair()));
-            }
-        }
-        return findings;
-    }
-
-    /**
-     * Finds sections that name no table. After the first start only those that hide columns count, since their table
-     * may be there under another name.
-     */
-    public List<Finding> checkMissing(Source source, List<TableName> known, boolean firstStart) {
-        if (source instanceof HostedSource) return List.of();
-        Set<String> names = known.stream().map(TableName::toString).collect(Collectors.toSet());
-        var findings = new ArrayList<Finding>();
-        sections.forEach((name, section) -> {
-            if (names.contains(name)
-                    || section.get(OPTIONAL)
-                    || !(firstStart || requireNonNull(scope.tables().get(name)).hidesAnything())) return;
-            if (exists(source, name)) return;
-            Fault fault = section.error(
-                    "there is no such table." + Text.didYouMean(name, names),
-                    "Correct the name, or set optional=yes if the table is gone or yet to be made.");
-            findings.add(Finding.blocker(fault.problem(), fault.repair()));
-        });
-        return findings;
-    }
-
-    /**
-     * Stands in for {@link #checkMissing} where the tables cannot be listed: halts on a new table with no section, if a
-     * section that hides columns and has met no table so far may have been meant for it.
-     */
-    public void refuseIfMisnamed(Table table, List<TableName> known) {
-        if (section(table.name()).isPresent()) return;
-        Finding.requireNoBlocker(checkExclusions(List.of(table.name())));
-        sections.forEach((name, section) -> {
-            TableRules rules = requireNonNull(scope.tables().get(name));
-            if (!rules.hidesAnything()
-                    || section.get(OPTIONAL)
-                    || known.stream().anyMatch(met -> met.toString().equals(name))) return;
-            boolean hidesItsColumn = table.columns().stream()
-                    .map(Column::name)
-                    .anyMatch(column -> rules.exclude().contains(column)
-                            || rules.redact().contains(column)
-                            || rules.hash().contains(column));
-            // A list of the only columns to publish does not say which are secret, so the name has to tell.
-            boolean hasItsName = !rules.include().isEmpty()
-                    && !Text.didYouMean(
-                                    name.substring(name.indexOf('.') + 1),
-                                    List.of(table.name().table()))
-                            .isEmpty();
-            if (!hidesItsColumn && !hasItsName) return;
-            throw section.error(
-                    "no such table has been seen yet, and this section may be meant for " + table.name() + ".",
-                    "Correct the name, or set optional=yes if it is right.");
-        });
-    }
-
     public boolean hidesAnything() {
         return scope.tables().values().stream().anyMatch(TableRules::hidesAnything);
     }
@@ -223,30 +157,6 @@ public final class TableConfig {
                 .forEach(table -> byTopic.computeIfAbsent(route(table).topic(), topic -> new ArrayList<>())
                         .add(section)));
         return byTopic;
-    }
-
-    /** An exclusion that misses its table by the case of a letter would publish it. */
-    private List<Finding> checkExclusions(List<TableName> captured) {
-        var findings = new ArrayList<Finding>();
-        for (Glob pattern : scope.exclude()) {
-            var folded = new Glob(pattern.pattern().toLowerCase(Locale.ROOT));
-            captured.stream()
-                    .map(TableName::toString)
-                    .filter(name -> folded.matches(name.toLowerCase(Locale.ROOT)) && !sections.containsKey(name))
-                    .findFirst()
-                    .ifPresent(name -> {
-                        Fault fault = sourceSection.error(
-                                EXCLUDE,
-                                pattern + " would leave out " + name + " but for the letter case.",
-                                "Correct the case, or add an empty [table " + name + "] to publish it.");
-                        findings.add(Finding.blocker(fault.problem(), fault.repair()));
-                    });
-        }
-        return findings;
-    }
-
-    private static boolean exists(Source source, String name) {
-        return readings(name).anyMatch(table -> source.describe(table).isPresent());
     }
 
     private Optional<Section> section(TableName table) {
@@ -289,7 +199,7 @@ public final class TableConfig {
     }
 
     /** Any dot may be the one between schema and table. */
-    private static Stream<TableName> readings(String name) {
+    static Stream<TableName> readings(String name) {
         return IntStream.range(0, name.length())
                 .filter(dot -> name.charAt(dot) == '.')
                 .mapToObj(dot -> new TableName(name.substring(0, dot), name.substring(dot + 1)));

@@ -106,9 +106,7 @@ public final class FormatConfig {
         }
         String needed = "layout=flat, nested or generic";
         Needs.refuse(section, PowerExchangeSettings.ALL, needed);
-        for (Section.Entry entry : section.entries()) {
-            if (PowerExchangeSettings.namesOneTable(entry.key())) Needs.refuse(section, entry, needed);
-        }
+        PowerExchangeSettings.keysByTable(section).values().forEach(entry -> Needs.refuse(section, entry, needed));
         return DebeziumSettings.read(publisher, section, name == LayoutName.UNWRAPPED, encoding);
     }
 

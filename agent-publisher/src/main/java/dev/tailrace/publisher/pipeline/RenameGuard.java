@@ -1,5 +1,7 @@
 package dev.tailrace.publisher.pipeline;
 
+import dev.tailrace.publisher.config.PublisherConfig;
+import dev.tailrace.publisher.config.NameChecks;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.control.Fault;
@@ -25,11 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class RenameGuard {
     private final TableConfig tables;
+    private final NameChecks nameChecks;
     private final Source source;
     private final State state;
 
-    RenameGuard(TableConfig tables, Source source, State state) {
-        this.tables = tables;
+    RenameGuard(PublisherConfig config, Source source, State state) {
+ tables = config.tables();
+ nameChecks = config.names();
         this.source = source;
         this.state = state;
     }
@@ -63,7 +67,7 @@ final class RenameGuard {
         List<String> earlier = record == null ? null : record.columns();
         List<String> now = names(table);
         if (record == null || record.shape() == null)
-            Finding.requireNoBlocker(tables.checkMissing(source, List.of(), false));
+            Finding.requireNoBlocker(nameChecks.checkMissing(source, List.of(), false));
         if (record == null
                 || record.captured() == null
                 || (earlier != null && original(earlier).isEmpty())) refuseCopy(table);

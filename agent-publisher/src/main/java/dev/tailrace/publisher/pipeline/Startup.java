@@ -68,7 +68,7 @@ public final class Startup {
         Survey survey = source.survey();
         boolean firstStart = peeked.map(Checkpoint::position).isEmpty();
         if (firstStart) Finding.requireNoBlocker(survey.findings());
-        Finding.requireNoBlocker(config.tables().check(source, survey, firstStart));
+        Finding.requireNoBlocker(config.names().check(source, survey, firstStart));
         confirmOverride(source, peeked);
 
         tenure.requireLease(target);

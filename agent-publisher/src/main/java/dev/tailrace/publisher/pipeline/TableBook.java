@@ -51,7 +51,7 @@ final class TableBook {
         this.state = state;
         this.loads = loads;
         origin = source.origin();
-        renames = new RenameGuard(config.tables(), source, state);
+        renames = new RenameGuard(config, source, state);
     }
 
     /** Records what the source captures now. A table that is new to the stream is loaded, if {@code loadNew}. */
@@ -183,7 +183,7 @@ final class TableBook {
 
     private void discover(Table table) {
         TableRecord record = record(table.name());
-        if (record.shape() == null) config.tables().refuseIfMisnamed(table, captured());
+        if (record.shape() == null) config.names().refuseIfMisnamed(table, captured());
         var captured = new CapturedTable(table.name(), "", SchemaChanges.keyNames(table), Map.of(), Set.of());
         state.put(record.withCapture(captured, null));
     }

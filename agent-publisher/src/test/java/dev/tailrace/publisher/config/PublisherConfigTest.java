@@ -1,5 +1,13 @@
 package dev.tailrace.publisher.config;
 
+import java.lang.reflect.Proxy;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Map;
+import dev.tailrace.publisher.model.Survey;
+import dev.tailrace.publisher.model.Source;
+import dev.tailrace.publisher.model.CapturedTable;
+import dev.tailrace.publisher.model.Finding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -126,6 +134,24 @@ class PublisherConfigTest {
                 .scope()
                 .rules(customers);
         assertThat(List.of("card_number", "email")).allMatch(rules::hides);
+    }
+
+    @Test
+    void aTableNameKeyThatNamesNoTableStopsTheFirstStart() {
+        String text = GOOD.replace("[format]", "[format]\nlayout=flat\ntable_name.public.ordrs=map_ORDERS").replace("[table public.t]", "");
+
+        assertThat(firstStartFindings(text)).singleElement().asString().contains(":9: [format] table_name.public.ordrs", "Did you mean public.orders?");
+        assertThat(firstStartFindings(text.replace("ordrs", "orders"))).isEmpty();
+        assertThat(firstStartFindings(text + "[table public.ordrs]\noptional=yes")).isEmpty();
+    }
+
+    private List<Finding> firstStartFindings(String text) {
+        var orders = new CapturedTable(new TableName("public", "orders"), "", List.of(), Map.of(), Set.of());
+        var describesNothing = (Source) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Source.class}, (self, method, arguments) -> Optional.empty());
+        return PublisherConfig.of(ConfigFile.parse(folder.resolve("shop.cfg"), text))
+                .names()
+                .check(describesNothing, new Survey(List.of(orders), List.of()), true);
     }
 
     @Test

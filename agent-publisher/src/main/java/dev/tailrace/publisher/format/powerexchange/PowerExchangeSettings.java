@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.format.powerexchange;
 
+import java.util.LinkedHashMap;
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.publisher.format.layout.LayoutMaker;
@@ -87,6 +88,15 @@ public final class PowerExchangeSettings {
         return key.regionMatches(true, 0, OWN_TABLE_NAME, 0, OWN_TABLE_NAME.length());
     }
 
+    /** The section's keys of that form, by the table that each names. */
+    public static Map<String, Section.Entry> keysByTable(Section section) {
+        var keys = new LinkedHashMap<String, Section.Entry>();
+        for (Section.Entry entry : section.entries()) {
+            if (namesOneTable(entry.key())) keys.put(entry.key().substring(OWN_TABLE_NAME.length()), entry);
+        }
+        return keys;
+    }
+
     public static LayoutMaker read(String publisher, Section section, Arrangement arrangement) {
         boolean isGeneric = arrangement == Arrangement.GENERIC;
         boolean created = section.get(TIMESTAMP_COLUMN);
@@ -117,15 +127,13 @@ public final class PowerExchangeSettings {
 
     private static Map<String, String> ownTableNames(Section section) {
         Map<String, String> names = new HashMap<>();
-        for (Section.Entry entry : section.entries()) {
-            if (!namesOneTable(entry.key())) continue;
-            String table = entry.key().substring(OWN_TABLE_NAME.length());
+        keysByTable(section).forEach((table, entry) -> {
             if (!table.contains(".") || entry.value().isEmpty()) {
                 throw section.error(
                         entry, "this does not give one table a name.", "Write table_name.SCHEMA.TABLE=NAME.");
             }
             names.put(table, entry.value());
-        }
+ });
         return names;
     }
 
