@@ -33,8 +33,7 @@ final class Clients {
     private static final Map<String, Object> COMMON = Map.of(
             "request.timeout.ms",
             (int) REQUEST_TIMEOUT.toMillis(),
-            "default.api.timeout.ms",
-            (int) REQUEST_TIMEOUT.toMillis(),
+            
             "retry.backoff.ms", // Grows with each failure, but is also waited out for each new topic's metadata.
             2,
             "reconnect.backoff.max.ms",
@@ -62,6 +61,10 @@ final class Clients {
 
     long number(String key, long otherwise) {
         return Long.parseLong(configured.getOrDefault(key, otherwise).toString());
+    }
+
+    long requestTimeoutMillis() {
+        return number("request.timeout.ms", REQUEST_TIMEOUT.toMillis());
     }
 
     Admin admin() {
@@ -142,6 +145,8 @@ final class Clients {
     private Map<String, Object> settings(Map<String, Object> defaults) {
         var settings = new HashMap<>(COMMON);
         settings.put("client.id", "tailrace-" + publisher);
+        // The admin client refuses a limit on a call that is below that on one request.
+        settings.put("default.api.timeout.ms", (int) Math.max(REQUEST_TIMEOUT.toMillis(), requestTimeoutMillis()));
         settings.putAll(defaults);
         settings.putAll(configured);
         return settings;

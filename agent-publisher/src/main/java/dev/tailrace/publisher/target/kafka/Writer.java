@@ -24,6 +24,8 @@ final class Writer implements AutoCloseable {
     private static final int MIN_BATCH_BYTES = 16 << 10;
     private static final int MAX_BATCH_BYTES = 256 << 10;
     private static final int MAX_REQUEST_BYTES = 1 << 30;
+    private static final int LINGER_MILLIS = 20;
+    private static final long DELIVERY_TIMEOUT_MILLIS = 45_000;
     private static final long TRANSACTION_TIMEOUT_MILLIS = 60_000;
 
     private final Clients clients;
@@ -51,8 +53,7 @@ final class Writer implements AutoCloseable {
                 Map.of(
                         "batch.size",
                         batchBytes(topics),
-                        "linger.ms",
-                        20,
+                        "linger.ms", LINGER_MILLIS,
                         "compression.type",
                         "lz4",
                         "buffer.memory",
@@ -64,7 +65,7 @@ final class Writer implements AutoCloseable {
                         "max.block.ms",
                         30_000,
                         "delivery.timeout.ms",
-                        45_000,
+                        deliveryTimeoutMillis(clients),
                         "transaction.timeout.ms",
                         (int) TRANSACTION_TIMEOUT_MILLIS),
                 fixed);
@@ -84,6 +85,12 @@ final class Writer implements AutoCloseable {
         return Math.min(
                 clients.number("max.request.size", MAX_REQUEST_BYTES),
                 clients.number("buffer.memory", MAX_REQUEST_BYTES));
+    }
+
+    /** The producer refuses one that leaves no time for a batch to linger and be sent once. */
+    private static int deliveryTimeoutMillis(Clients clients) {
+        long oneTry = clients.number("linger.ms", LINGER_MILLIS) + clients.requestTimeoutMillis();
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(DELIVERY_TIMEOUT_MILLIS, oneTry));
     }
 
     /** Each partition holds a whole batch's memory, however little is in it. */

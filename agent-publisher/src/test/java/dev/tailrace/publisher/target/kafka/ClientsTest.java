@@ -1,0 +1,24 @@
+package dev.tailrace.publisher.target.kafka;
+
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ClientsTest {
+    @Test
+    void ourTimeoutsMakeRoomForALongerOneOfTheUsers() throws IOException {
+        try (var silent = new ServerSocket(0, 10, InetAddress.getByName("127.0.0.1"))) {
+            var clients = new Clients(
+                    "shop",
+                    Map.of("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort(), "request.timeout.ms", "60000"));
+
+            assertThatNoException().isThrownBy(() -> new Topics(clients).close());
+            assertThatNoException().isThrownBy(() -> new Writer(clients, false, List.of()).close());
+        }
+    }
+}
