@@ -1,5 +1,6 @@
 package dev.tailrace.publisher;
 
+import java.util.Locale;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.Json;
 import dev.tailrace.control.Version;
@@ -47,6 +48,8 @@ public final class Tailpub implements CommandLine.IVersionProvider {
     public static void main(String[] args) {
         // The PostgreSQL driver would print to standard error what we report ourselves.
         java.util.logging.LogManager.getLogManager().reset();
+        // It also translates its messages, some of which alone tell a bad certificate from an outage.
+        Locale.setDefault(Locale.US);
         System.exit(new CommandLine(new Tailpub())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

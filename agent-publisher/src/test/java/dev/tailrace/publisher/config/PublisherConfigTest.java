@@ -61,6 +61,7 @@ class PublisherConfigTest {
             //127.0.0.1 | //u:SECRET@127.0.0.1:5432 | :4: [source] url: this is no | password= are keys of their own
             /shop | /shop?password=SECRET%zz | :4: [source] url: this is no | Write jdbc:postgresql://HOST
             /shop | /shop?sslcert=no.pem&password=SECRET | :4: [source] url: sslcert names | starts at this file's folder
+            /shop | /shop?ApplicationName=cdc | :4: [source] url: Tailrace sets ApplicationName | Remove it
             user=u | | [source]: user is missing | Add user=
             user=u | user=u~USER=v | :6: [source] USER: this key is already set at line 5 | Keep one
             user=u | user=u~pasword=SECRET | :6: [source] pasword: unknown key | Did you mean password?

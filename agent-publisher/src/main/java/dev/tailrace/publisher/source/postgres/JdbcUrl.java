@@ -1,5 +1,7 @@
 package dev.tailrace.publisher.source.postgres;
 
+import org.postgresql.PGProperty;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.control.config.Section;
@@ -21,6 +23,10 @@ record JdbcUrl(String text, String address) {
     private static final Pattern FILE_PARAMETER = Pattern.compile("(?<=[?&])(sslrootcert|sslcert|sslkey)=([^&]+)");
     private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("[^?]*@.*");
 
+    /** The driver prefers the URL's to ours. By its name a stale reader is found, and a synchronous standby ruled out. */
+    private static final List<PGProperty> OWN_PARAMETERS =
+            List.of(PGProperty.APPLICATION_NAME, PGProperty.REPLICATION, PGProperty.PREFER_QUERY_MODE);
+
     static JdbcUrl read(Section section, Setting<String> setting) {
         String url = section.get(setting);
         boolean plausible = url.startsWith("jdbc:postgresql:")
@@ -31,6 +37,10 @@ record JdbcUrl(String text, String address) {
                     setting,
                     "this is no PostgreSQL JDBC URL.",
                     "Write jdbc:postgresql://HOST:PORT/DATABASE; user= and password= are keys of their own.");
+        }
+        for (PGProperty own : OWN_PARAMETERS) {
+            if (!own.isPresent(parts)) continue;
+            throw section.error(setting, "Tailrace sets " + own.getName() + " itself.", "Remove it from the URL.");
         }
         String absolute = FILE_PARAMETER.matcher(url).replaceAll(parameter -> {
             Path file = section.resolve(Path.of(URLDecoder.decode(parameter.group(2), UTF_8)));
