@@ -19,11 +19,18 @@ final class Dump implements AutoCloseable {
             SET @master_binlog_checksum = 'CRC32', @source_binlog_checksum = 'CRC32', @mariadb_slave_capability = 4,
             @master_heartbeat_period = 250000000, @source_heartbeat_period = 250000000, @slave_gtid_strict_mode = 1""";
 
+    /** A request has four bytes for the offset, though one large transaction can take a file past that. */
+    private static final long MAX_REQUEST_OFFSET = 0xFFFF_FFFFL;
+
     private final Database connection;
     private final Prefetch packets;
     private final EventReader events;
+    /** A start that cannot be asked for, and is reached by reading its file from the beginning. */
+    private final @Nullable Place farStart;
 
-    private Dump(Database sql, Place place, @Nullable Gtids gtids) {
+    private Dump(Database sql, Place start, @Nullable Gtids gtids) {
+        farStart = gtids == null && start.offset() > MAX_REQUEST_OFFSET ? start : null;
+        Place place = farStart == null ? start : Place.startOf(start.file());
         connection = new Database(sql.login());
         try {
             if (!connection.server().equals(sql.server())) {
@@ -66,7 +73,7 @@ final class Dump implements AutoCloseable {
     /** The next event, if one comes within a millisecond. */
     @Nullable
     Event poll() {
-        return events.next();
+        return farStart == null ? events.next() : events.nextAfter(farStart);
     }
 
     /** Heartbeats see to it that this returns. */

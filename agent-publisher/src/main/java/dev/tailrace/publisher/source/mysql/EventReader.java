@@ -50,6 +50,14 @@ final class EventReader {
         }
     }
 
+    /** Passes over the events that end no later than a place. */
+    @Nullable
+    Event nextAfter(Place passed) {
+        Event event = next();
+        while (event != null && place.compareTo(passed) <= 0) event = next();
+        return event;
+    }
+
     private Event check(byte[] packet) {
         var event = new Event(packet);
         if (event.type() == Event.FORMAT) {

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.source.mysql;
 
+import java.util.ArrayDeque;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -60,7 +61,22 @@ class EventsTest {
                 .hasToString("0-1-5");
     }
 
+    @Test
+    void aPlacePastFourGigabytesIsReachedByReadingUpToIt() {
+        var packets = new ArrayDeque<byte[]>();
+        for (long gigabytes = 1; gigabytes <= 6; gigabytes++)
+            packets.add(event(Event.XID, 0, new byte[8], (gigabytes << 30) + 9).bytes());
+        var reader = new EventReader(packets::poll, Place.startOf(PLACE.file()));
+
+        assertThat(reader.nextAfter(new Place(PLACE.file(), (5L << 30) + 9))).isNotNull();
+        assertThat(reader.place().offset()).isEqualTo((6L << 30) + 9);
+    }
+
     private static Event event(int type, int flags, byte[] body) {
+        return event(type, flags, body, 0);
+    }
+
+    private static Event event(int type, int flags, byte[] body, long endOffset) {
         ByteBuffer bytes = ByteBuffer.allocate(Event.BODY_AT + body.length + Event.CHECKSUM_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN);
         bytes.put((byte) 0)
@@ -68,7 +84,7 @@ class EventsTest {
                 .put((byte) type)
                 .putInt(1)
                 .putInt(bytes.capacity() - 1)
-                .putInt(0)
+                .putInt((int) endOffset)
                 .putShort((short) flags)
                 .put(body);
         var checksum = new CRC32();
