@@ -45,12 +45,4 @@ class FormatConfigTest {
                 .hasMessageContaining(advice)
                 .hasMessageNotContaining("hunter2");
     }
-
-    @Test
-    void everyKeyIsInTheManual() throws IOException {
-        String manual = Files.readString(Path.of(System.getProperty("tailrace.root"), "docs/messages.md"));
-
-        assertThat(FormatConfig.SETTINGS)
-                .allSatisfy(setting -> assertThat(manual).contains("`" + setting.key() + "`"));
-    }
 }

@@ -32,6 +32,8 @@ final class AccessList {
                     "default_acl", AccessList::highest, "the rights of a listed key that [acls] does not cover")
             .orElse("none");
 
+    public static final List<Setting<?>> KEYS = List.of(ALLOW_GUEST, GUEST_ACL, DEFAULT_ACL);
+
     private final Map<String, Set<String>> groups = new LinkedHashMap<>();
     private final Map<String, Right> everywhere = new LinkedHashMap<>();
     private final Map<Glob, Map<String, Right>> byAgent = new LinkedHashMap<>();
@@ -45,7 +47,7 @@ final class AccessList {
     AccessList(ConfigFile file, Collection<String> keyNames) {
         keyNames.forEach(name -> users.addAll(AuthorizedKeys.namesFor(name)));
         Section global = file.global();
-        global.refuseUnknownKeys(List.of(ALLOW_GUEST, GUEST_ACL, DEFAULT_ACL), key -> false);
+        global.refuseUnknownKeys(KEYS, key -> false);
         var seen = new HashSet<String>();
         for (Section section : file.sections()) {
             String[] heading = heading(section);

@@ -89,7 +89,7 @@ public record AgentSpec(
     private static final Setting<String> CAB = Setting.text("cab", "an SQData capture's configuration");
     static final Setting<String> MESSAGE = Setting.text("message", "a key of SQData's that has no effect here");
 
-    private static final List<Setting<?>> KEYS = List.of(
+    static final List<Setting<?>> KEYS = List.of(
             TYPE,
             PROGRAM,
             ARGS,
