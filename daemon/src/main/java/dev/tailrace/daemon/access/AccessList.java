@@ -32,7 +32,7 @@ final class AccessList {
                     "default_acl", AccessList::highest, "the rights of a listed key that [acls] does not cover")
             .orElse("none");
 
-    public static final List<Setting<?>> KEYS = List.of(ALLOW_GUEST, GUEST_ACL, DEFAULT_ACL);
+    static final List<Setting<?>> KEYS = List.of(ALLOW_GUEST, GUEST_ACL, DEFAULT_ACL);
 
     private final Map<String, Set<String>> groups = new LinkedHashMap<>();
     private final Map<String, Right> everywhere = new LinkedHashMap<>();

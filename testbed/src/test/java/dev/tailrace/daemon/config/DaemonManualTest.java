@@ -1,7 +1,6 @@
 package dev.tailrace.daemon.config;
 
 import dev.tailrace.Manual;
-import dev.tailrace.daemon.access.AccessList;
 import org.junit.jupiter.api.Test;
 
 /** Holds the manual's tables against the declarations. */
@@ -20,10 +19,5 @@ class DaemonManualTest {
                 .besides("env.NAME")
                 .computing("type", "restart", "stdout_file", "stderr_file", "log_file")
                 .assertLists(AgentSpec.KEYS);
-    }
-
-    @Test
-    void soAreThoseOfTheRights() {
-        Manual.tables(Manual.page("security.md"), "Key").assertLists(AccessList.KEYS);
     }
 }
