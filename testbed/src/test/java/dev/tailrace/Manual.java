@@ -37,7 +37,7 @@ public final class Manual {
     /** Reads the tables whose first column's title starts so. */
     public static Manual tables(String text, String title) {
         var manual = new Manual();
-        for (String table : text.split("\n\n")) {
+        for (String table : text.split("\n\n", -1)) {
             if (!table.startsWith("| " + title)) continue;
             boolean hasDefaults = table.lines().findFirst().orElseThrow().contains("| Default |");
             table.lines().skip(2).map(row -> row.split("\\|")).forEach(cells -> {
@@ -50,7 +50,8 @@ public final class Manual {
 
     /** Leaves out rows that stand for a family of keys, which has no declaration. */
     public Manual besides(String... families) {
-        for (String family : families) assertThat(defaults.remove(family)).as(family).isNotNull();
+        for (String family : families)
+            assertThat(defaults.remove(family)).as(family).isNotNull();
         return this;
     }
 

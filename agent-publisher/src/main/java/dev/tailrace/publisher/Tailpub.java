@@ -1,6 +1,5 @@
 package dev.tailrace.publisher;
 
-import java.util.Locale;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.Json;
 import dev.tailrace.control.Version;
@@ -21,6 +20,7 @@ import dev.tailrace.publisher.cli.VerifyCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -82,7 +82,8 @@ final class Setup {
         configuration.notes().forEach(note -> say("Note: " + note));
         configuration.unlaunchable().forEach(problem -> say("Warning: " + problem));
         say(Configuration.agentsFile(directory) + " is valid, with "
-                + Text.count(configuration.agents().size(), "agent") + ". The daemon's key is " + identity.publicKey() + ".");
+                + Text.count(configuration.agents().size(), "agent") + ". The daemon's key is " + identity.publicKey()
+                + ".");
     }
 
     void authorize(Path publicFile, String name, String rights, @Nullable String agents) throws IOException {

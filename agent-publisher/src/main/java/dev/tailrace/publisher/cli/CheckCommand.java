@@ -1,7 +1,7 @@
 package dev.tailrace.publisher.cli;
 
-import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Fault;
+import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.CapturedTable;
 import dev.tailrace.publisher.model.Finding;
@@ -56,10 +56,7 @@ public final class CheckCommand implements Callable<Integer> {
         long problems = findings.stream()
                 .filter(finding -> finding.severity() == Finding.Severity.BLOCKER)
                 .count();
-        Dialogue.say(
-                problems == 0
-                        ? "Ready to publish."
-                        : Text.count(problems, "problem") + " to mend.");
+        Dialogue.say(problems == 0 ? "Ready to publish." : Text.count(problems, "problem") + " to mend.");
         return problems == 0 ? 0 : unreachable && problems == 1 ? 1 : Fault.EXIT_HALT;
     }
 

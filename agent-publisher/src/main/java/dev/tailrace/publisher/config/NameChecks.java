@@ -1,40 +1,26 @@
 package dev.tailrace.publisher.config;
 
-import dev.tailrace.publisher.format.powerexchange.PowerExchangeSettings;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.control.Fault;
-import dev.tailrace.control.config.Secret;
 import dev.tailrace.control.config.Section;
-import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.text.Glob;
 import dev.tailrace.control.text.Text;
+import dev.tailrace.publisher.format.powerexchange.PowerExchangeSettings;
 import dev.tailrace.publisher.model.Column;
 import dev.tailrace.publisher.model.Finding;
 import dev.tailrace.publisher.model.HostedSource;
-import dev.tailrace.publisher.model.Names;
-import dev.tailrace.publisher.model.Route;
-import dev.tailrace.publisher.model.Scope;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.model.Survey;
 import dev.tailrace.publisher.model.Table;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.TableRules;
-import dev.tailrace.publisher.select.Selection;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Holds the names of tables and columns in the config against the source's own. */
 public final class NameChecks {
@@ -54,9 +40,9 @@ public final class NameChecks {
     public List<Finding> check(Source source, Survey survey, boolean firstStart) {
         var findings = new ArrayList<>(checkMissing(source, survey.names(), firstStart));
         if (firstStart) {
-findings.addAll(checkExclusions(survey.names()));
-findings.addAll(checkFormat(source, survey.names()));
-}
+            findings.addAll(checkExclusions(survey.names()));
+            findings.addAll(checkFormat(source, survey.names()));
+        }
         for (TableName table : survey.names()) {
             try {
                 if (tables.hasSection(table)) source.describe(table).ifPresent(tables::select);
@@ -79,7 +65,8 @@ findings.addAll(checkFormat(source, survey.names()));
         sections.forEach((name, section) -> {
             if (names.contains(name)
                     || section.get(TableConfig.OPTIONAL)
-                    || !(firstStart || requireNonNull(tables.scope().tables().get(name)).hidesAnything())) return;
+                    || !(firstStart
+                            || requireNonNull(tables.scope().tables().get(name)).hidesAnything())) return;
             if (exists(source, name)) return;
             Fault fault = section.error(
                     "there is no such table." + Text.didYouMean(name, names),
@@ -125,7 +112,8 @@ findings.addAll(checkFormat(source, survey.names()));
         Set<String> names = names(known);
         var findings = new ArrayList<Finding>();
         PowerExchangeSettings.keysByTable(formatSection).forEach((name, entry) -> {
-            if (entry.value().isEmpty() || names.contains(name) || sections.containsKey(name) || exists(source, name)) return;
+            if (entry.value().isEmpty() || names.contains(name) || sections.containsKey(name) || exists(source, name))
+                return;
             findings.add(blocker(formatSection.error(
                     entry,
                     "there is no such table." + Text.didYouMean(name, names),
@@ -155,7 +143,8 @@ findings.addAll(checkFormat(source, survey.names()));
     }
 
     private static boolean exists(Source source, String name) {
-        return TableConfig.readings(name).anyMatch(table -> source.describe(table).isPresent());
+        return TableConfig.readings(name)
+                .anyMatch(table -> source.describe(table).isPresent());
     }
 
     private static Set<String> names(List<TableName> tables) {

@@ -1,21 +1,13 @@
 package dev.tailrace.publisher.config;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.config.Secret;
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.text.Glob;
-import dev.tailrace.control.text.Text;
-import dev.tailrace.publisher.model.Column;
-import dev.tailrace.publisher.model.Finding;
-import dev.tailrace.publisher.model.HostedSource;
 import dev.tailrace.publisher.model.Names;
 import dev.tailrace.publisher.model.Route;
 import dev.tailrace.publisher.model.Scope;
-import dev.tailrace.publisher.model.Source;
-import dev.tailrace.publisher.model.Survey;
 import dev.tailrace.publisher.model.Table;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.TableRules;
@@ -25,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -79,7 +70,7 @@ public final class TableConfig {
             .toList();
 
     private final String publisher;
-    
+
     private final Section target;
     private final Map<String, Section> sections;
     private final Map<String, String> hashKeys = new HashMap<>();
@@ -87,7 +78,7 @@ public final class TableConfig {
 
     TableConfig(String publisher, Section source, Section target, Map<String, Section> sections) {
         this.publisher = publisher;
-        
+
         this.target = target;
         this.sections = sections;
         var rules = new HashMap<String, TableRules>();

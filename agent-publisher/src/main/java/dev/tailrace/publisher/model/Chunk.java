@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param unread what is left of the range, if it held too much
  */
 public record Chunk(
-        Table table, Rows rows, Stamp stamp, Visibility visibility, Position position, @Nullable String unread) {
+        Table table,
+        Rows rows,
+        Stamp stamp,
+        Visibility visibility,
+        Position position,
+        @Nullable String unread) {
     /** The values, in the source's own form. */
     public interface Rows {
         int size();
@@ -27,6 +32,7 @@ public record Chunk(
 
     /** A {@link Operation#READ}, valid until the next call. */
     public Change row(int index) {
-        return new Change(Operation.READ, table, null, rows.get(index), stamp.transaction(), index + 1, stamp.details());
+        return new Change(
+                Operation.READ, table, null, rows.get(index), stamp.transaction(), index + 1, stamp.details());
     }
 }

@@ -1,10 +1,10 @@
 package dev.tailrace.publisher.pipeline;
 
-import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Health;
 import dev.tailrace.control.Version;
 import dev.tailrace.control.link.Inspection;
 import dev.tailrace.control.link.PublisherStatus;
+import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.Finding;
 import dev.tailrace.publisher.model.LogUsage;
@@ -187,8 +187,7 @@ final class Board {
         if (!started) return "starting";
         if (trouble != null) return "reconnecting";
         if (checkpoint != null && checkpoint.isLoading()) return "loading";
-        if (!committedLoads.isEmpty())
-            return "loading " + Text.count(committedLoads.size(), "table");
+        if (!committedLoads.isEmpty()) return "loading " + Text.count(committedLoads.size(), "table");
         return lagMillis > 2000 ? "catching up" : "caught up";
     }
 

@@ -1,10 +1,10 @@
 package dev.tailrace.publisher.pipeline;
 
-import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.LinkReply;
 import dev.tailrace.control.link.LinkRequest;
 import dev.tailrace.control.link.PublisherStatus;
+import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.model.ChangeStream;
 import dev.tailrace.publisher.model.Format;

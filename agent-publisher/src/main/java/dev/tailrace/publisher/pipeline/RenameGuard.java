@@ -1,10 +1,10 @@
 package dev.tailrace.publisher.pipeline;
 
-import dev.tailrace.publisher.config.PublisherConfig;
-import dev.tailrace.publisher.config.NameChecks;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.control.Fault;
+import dev.tailrace.publisher.config.NameChecks;
+import dev.tailrace.publisher.config.PublisherConfig;
 import dev.tailrace.publisher.config.TableConfig;
 import dev.tailrace.publisher.model.CapturedTable;
 import dev.tailrace.publisher.model.Column;
@@ -32,8 +32,8 @@ final class RenameGuard {
     private final State state;
 
     RenameGuard(PublisherConfig config, Source source, State state) {
- tables = config.tables();
- nameChecks = config.names();
+        tables = config.tables();
+        nameChecks = config.names();
         this.source = source;
         this.state = state;
     }

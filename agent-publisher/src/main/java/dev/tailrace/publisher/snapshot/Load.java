@@ -1,8 +1,8 @@
 package dev.tailrace.publisher.snapshot;
 
-import dev.tailrace.control.text.Text;
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.link.PublisherStatus;
+import dev.tailrace.control.text.Text;
 import dev.tailrace.publisher.model.Change;
 import dev.tailrace.publisher.model.Extent;
 import dev.tailrace.publisher.model.Position;

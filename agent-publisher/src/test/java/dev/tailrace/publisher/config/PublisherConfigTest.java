@@ -1,25 +1,25 @@
 package dev.tailrace.publisher.config;
 
-import java.lang.reflect.Proxy;
-import java.util.Optional;
-import java.util.Set;
-import java.util.Map;
-import dev.tailrace.publisher.model.Survey;
-import dev.tailrace.publisher.model.Source;
-import dev.tailrace.publisher.model.CapturedTable;
-import dev.tailrace.publisher.model.Finding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.control.Fault;
 import dev.tailrace.control.config.ConfigFile;
 import dev.tailrace.control.config.Secret;
+import dev.tailrace.publisher.model.CapturedTable;
+import dev.tailrace.publisher.model.Finding;
+import dev.tailrace.publisher.model.Source;
+import dev.tailrace.publisher.model.Survey;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.TableRules;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,17 +139,24 @@ class PublisherConfigTest {
 
     @Test
     void aTableNameKeyThatNamesNoTableStopsTheFirstStart() {
-        String text = GOOD.replace("[format]", "[format]\nlayout=flat\ntable_name.public.ordrs=map_ORDERS").replace("[table public.t]", "");
+        String text = GOOD.replace("[format]", "[format]\nlayout=flat\ntable_name.public.ordrs=map_ORDERS")
+                .replace("[table public.t]", "");
 
-        assertThat(firstStartFindings(text)).singleElement().asString().contains(":9: [format] table_name.public.ordrs", "Did you mean public.orders?");
+        assertThat(firstStartFindings(text))
+                .singleElement()
+                .asString()
+                .contains(":9: [format] table_name.public.ordrs", "Did you mean public.orders?");
         assertThat(firstStartFindings(text.replace("ordrs", "orders"))).isEmpty();
-        assertThat(firstStartFindings(text + "[table public.ordrs]\noptional=yes")).isEmpty();
+        assertThat(firstStartFindings(text + "[table public.ordrs]\noptional=yes"))
+                .isEmpty();
     }
 
     private List<Finding> firstStartFindings(String text) {
         var orders = new CapturedTable(new TableName("public", "orders"), "", List.of(), Map.of(), Set.of());
         var describesNothing = (Source) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Source.class}, (self, method, arguments) -> Optional.empty());
+                getClass().getClassLoader(),
+                new Class<?>[] {Source.class},
+                (self, method, arguments) -> Optional.empty());
         return PublisherConfig.of(ConfigFile.parse(folder.resolve("shop.cfg"), text))
                 .names()
                 .check(describesNothing, new Survey(List.of(orders), List.of()), true);

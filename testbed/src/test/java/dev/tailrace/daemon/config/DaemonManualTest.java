@@ -9,7 +9,15 @@ class DaemonManualTest {
     void theGlobalKeysAreListedWithTheirDefaultsAndNoOther() {
         Manual.tables(Manual.page("daemon.md") + "\n" + Manual.page("cluster.md"), "Global key")
                 .besides("cluster.security.protocol", "cluster.ssl.*", "cluster.sasl.*")
-                .computing("authorized_keys", "identity", "state_directory", "log_directory", "message_file", "audit_file", "log_format", "cluster_host")
+                .computing(
+                        "authorized_keys",
+                        "identity",
+                        "state_directory",
+                        "log_directory",
+                        "message_file",
+                        "audit_file",
+                        "log_format",
+                        "cluster_host")
                 .assertLists(DaemonSettings.KEYS);
     }
 

@@ -1,23 +1,15 @@
 package dev.tailrace.publisher.config;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.publisher.format.FormatConfig;
-import dev.tailrace.Manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.control.config.Setting;
+import dev.tailrace.Manual;
 import dev.tailrace.publisher.Tailpub;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.tailrace.publisher.format.FormatConfig;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import picocli.CommandLine;
 
 /** Holds the manual's tables against the declarations. */
@@ -35,10 +27,11 @@ class PublisherManualTest {
     @EnumSource
     void soDoesEachSources(SourceType type) {
         if (type == SourceType.POSTGRES) {
-keys("publisher.md", "### [source]").assertLists(PublisherConfig.sourceSettings(type));
-} else {
-Manual.tables(Manual.page(type.name().toLowerCase(Locale.ROOT) + ".md"), "Key").assertLists(type.settings());
-}
+            keys("publisher.md", "### [source]").assertLists(PublisherConfig.sourceSettings(type));
+        } else {
+            Manual.tables(Manual.page(type.name().toLowerCase(Locale.ROOT) + ".md"), "Key")
+                    .assertLists(type.settings());
+        }
     }
 
     @ParameterizedTest

@@ -1,6 +1,5 @@
 package dev.tailrace.publisher.format.powerexchange;
 
-import java.util.LinkedHashMap;
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.publisher.format.layout.LayoutMaker;
@@ -13,6 +12,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -133,7 +133,7 @@ public final class PowerExchangeSettings {
                         entry, "this does not give one table a name.", "Write table_name.SCHEMA.TABLE=NAME.");
             }
             names.put(table, entry.value());
- });
+        });
         return names;
     }
 

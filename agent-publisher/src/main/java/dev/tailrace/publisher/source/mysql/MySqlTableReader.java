@@ -150,7 +150,7 @@ final class MySqlTableReader implements TableReader {
                 visibility,
                 // By its place alone, as MySQL adds a GTID to its set only after the transaction is visible.
                 BinlogPosition.at(now.server(), now.place(), null),
- unread == null ? null : unread.encode());
+                unread == null ? null : unread.encode());
     }
 
     /** Opens the transaction, whose first query keeps the table's definition as it is. */

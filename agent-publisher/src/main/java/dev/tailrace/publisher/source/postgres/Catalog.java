@@ -125,7 +125,11 @@ final class Catalog {
         boolean logsWholeRow =
                 claimsWholeRow && now.map(Definition::partitionsLogWholeRow).orElse(true);
         return relation(
-                oid, described.name(), described.attributes(), key, now.map(Definition::defaults).orElse(Map.of()),
+                oid,
+                described.name(),
+                described.attributes(),
+                key,
+                now.map(Definition::defaults).orElse(Map.of()),
                 logsWholeRow,
                 claimsWholeRow);
     }

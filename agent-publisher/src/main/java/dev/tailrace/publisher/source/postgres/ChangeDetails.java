@@ -1,6 +1,5 @@
 package dev.tailrace.publisher.source.postgres;
 
-import dev.tailrace.publisher.model.Stamp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.publisher.model.Column;
@@ -8,6 +7,7 @@ import dev.tailrace.publisher.model.ColumnType;
 import dev.tailrace.publisher.model.Kind;
 import dev.tailrace.publisher.model.Origin;
 import dev.tailrace.publisher.model.Row;
+import dev.tailrace.publisher.model.Stamp;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.ValueSink;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.tailrace.publisher.source.postgres;
 
-import org.postgresql.PGProperty;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.control.config.Section;
@@ -10,9 +8,11 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
+import org.postgresql.PGProperty;
 
 /**
  * The URL in {@code [source]}, checked. No message quotes it, as it may hold a password.

@@ -1,6 +1,5 @@
 package dev.tailrace.publisher.source.postgres;
 
-import java.util.Optional;
 import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.model.Change;
 import dev.tailrace.publisher.model.ChangeStream;
@@ -9,10 +8,9 @@ import dev.tailrace.publisher.model.Operation;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.Row;
 import dev.tailrace.publisher.model.Scope;
-import dev.tailrace.publisher.model.TableName;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +122,7 @@ final class PgStream implements ChangeStream {
         if (delivered) listener.commit(transaction);
     }
 
-        private void relation(byte[] message, Listener listener) {
+    private void relation(byte[] message, Listener listener) {
         int id = Pgoutput.relationId(message);
         Pgoutput.Description described = Pgoutput.description(message);
         descriptions.put(id, described);

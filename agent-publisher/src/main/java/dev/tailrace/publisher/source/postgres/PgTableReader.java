@@ -158,7 +158,12 @@ final class PgTableReader implements TableReader {
         PageRange unread = copy(query.toString(), range, rows);
         database.execute("COMMIT");
         PgPosition position = marks.mark(database, sighting);
-        return new Chunk(relation.table(), new CopiedRows(rows, new WireRow(relation)), ChangeDetails.stamp(relation.table().name(), position), sighting.visibility(), position,
+        return new Chunk(
+                relation.table(),
+                new CopiedRows(rows, new WireRow(relation)),
+                ChangeDetails.stamp(relation.table().name(), position),
+                sighting.visibility(),
+                position,
                 unread == null ? null : unread.toString());
     }
 

@@ -33,7 +33,6 @@ final class Clients {
     private static final Map<String, Object> COMMON = Map.of(
             "request.timeout.ms",
             (int) REQUEST_TIMEOUT.toMillis(),
-            
             "retry.backoff.ms", // Grows with each failure, but is also waited out for each new topic's metadata.
             2,
             "reconnect.backoff.max.ms",

@@ -53,7 +53,8 @@ final class Writer implements AutoCloseable {
                 Map.of(
                         "batch.size",
                         batchBytes(topics),
-                        "linger.ms", LINGER_MILLIS,
+                        "linger.ms",
+                        LINGER_MILLIS,
                         "compression.type",
                         "lz4",
                         "buffer.memory",

@@ -1,6 +1,5 @@
 package dev.tailrace.publisher.source.mysql;
 
-import java.util.ArrayDeque;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.model.Gap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

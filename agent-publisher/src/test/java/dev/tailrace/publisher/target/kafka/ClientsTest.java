@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class ClientsTest {
     @Test
     void ourTimeoutsMakeRoomForALongerOneOfTheUsers() throws IOException {
-        try (var silent = new ServerSocket(0, 10, InetAddress.getByName("127.0.0.1"))) {
+        try (var silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
             var clients = new Clients(
                     "shop",
                     Map.of("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort(), "request.timeout.ms", "60000"));
