@@ -77,6 +77,9 @@ final class HostedImport {
         connector.leaveOutMatching(
                 "database\\.history.*|schema\\.history\\.internal(\\.(kafka|file|producer|consumer)\\..*)?|offset\\..*",
                 "offsets and schema history are kept with the checkpoint");
+        connector.leaveOutMatching(
+                "log\\.mining\\.query\\.filter\\.mode|filters\\.match\\.mode",
+                "the tables are named by include= and exclude=");
         connector.leaveOutMatching("include\\.schema\\.changes", "there is no topic of schema changes");
         connector.leaveOutMatching(
                 "unavailable\\.value\\.placeholder", "such a value is null, and listed in unavailable");

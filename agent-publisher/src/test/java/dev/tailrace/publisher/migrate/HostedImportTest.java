@@ -73,6 +73,7 @@ class HostedImportTest {
                 %s=SALES
                 column.mask.with.4.chars=app.customers.card
                 schema.history.internal.kafka.topic=history
+                log.mining.query.filter.mode=in
                 driver.trustStorePassword=s3cret
                 """.formatted(className, databaseKey)))
                 .contains(

@@ -118,10 +118,17 @@ public enum KnownConnector {
                         "disabled",
                         "provide.transaction.metadata",
                         "true");
-            // The statement would show the columns that a mask hides.
-            case ORACLE -> Map.of("log.mining.include.redo.sql", "false");
-            // Otherwise an update carries no document.
-            case MONGODB -> Map.of("capture.mode", "change_streams_update_full");
+            case ORACLE ->
+                Map.of(
+                        // The statement would show the columns that a mask hides.
+                        "log.mining.include.redo.sql", "false",
+                        // Oracle cannot read our pattern for the tables, and would match none.
+                        "log.mining.query.filter.mode", "none");
+            case MONGODB ->
+                Map.of(
+                        // Otherwise an update carries no document.
+                        "capture.mode", "change_streams_update_full",
+                        "filters.match.mode", "regex");
             case INFORMIX, DB2, SQLSERVER, OTHER -> Map.of();
         };
     }
