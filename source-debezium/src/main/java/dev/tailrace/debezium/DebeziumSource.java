@@ -138,10 +138,10 @@ final class DebeziumSource implements HostedSource {
     }
 
     @Override
-    public Position withNewTables(Position position, boolean load) {
+    public Position withNewTables(Position position, List<TableName> moved, boolean load) {
         findNewTables();
         var from = (OffsetPosition) position;
-        Coverage covered = from.stored().covered().without(newTables);
+        Coverage covered = from.stored().covered().without(newTables).without(moved);
         boolean loads = from.isLoading() || (load && !covered.holdsAllOf(scope));
         return from.with(loads, loads ? covered : scope);
     }
@@ -155,7 +155,8 @@ final class DebeziumSource implements HostedSource {
     public ChangeStream stream(Position checkpoint, boolean evict) {
         Stored from = ((OffsetPosition) checkpoint).stored();
         Dialect dialect = dialect();
-        Function<Feed.Start, Feed> feeds = start -> RunningTask.start(config, dialect.properties(), start);
+        List<TableName> neverLoaded = slot.map(PostgresSlot::unstreamable).orElse(List.of());
+        Function<Feed.Start, Feed> feeds = start -> RunningTask.start(config, dialect.properties(), neverLoaded, start);
         if (slot.isPresent()) {
             if (evict) slot.get().evictReader();
             prepare(slot.get(), from);

@@ -67,7 +67,9 @@ final class HostedStream implements ChangeStream {
     private @Nullable SourceRecord oldKeyHalf;
     private @Nullable Offset offset;
     private boolean loading;
-    private boolean reloading;
+    /** Present during a snapshot that the log from an earlier offset will follow. */
+    private @Nullable LateDefinitions reload;
+
     private boolean mustCheckpoint;
     private long changes;
     private long changesAtOffset;
@@ -90,8 +92,7 @@ final class HostedStream implements ChangeStream {
         loading = from.loading();
         changes = from.changes();
         changesAtOffset = changes;
-        reloading = loading && offset != null;
-        mustCheckpoint = reloading;
+        if (loading && offset != null) reload = new LateDefinitions(history.entries(), offset);
         if (offset == null) history.clear();
         feed = loading ? feeds.apply(new Feed.Start(null, from.covered(), List.of())) : readLog();
         if (offset == null && !loading) awaitFirstRecord();
@@ -170,8 +171,10 @@ final class HostedStream implements ChangeStream {
         if (records == null) return false;
         batch = records;
         next = 0;
-        // A later attempt's definitions are not those at the offset.
-        if (!reloading) feed.newHistory().forEach(history::append);
+        for (String entry : feed.newHistory()) {
+            if (reload == null) history.append(entry);
+            else reload.keep(entry).ifPresent(history::append);
+        }
         return true;
     }
 
@@ -193,11 +196,11 @@ final class HostedStream implements ChangeStream {
             return;
         }
         loading = false;
-        if (!reloading) return;
+        if (reload == null) return;
         feed.close();
         batch = List.of();
         next = 0;
-        reloading = false;
+        reload = null;
         listener.checkpoint();
         feed = readLog();
     }

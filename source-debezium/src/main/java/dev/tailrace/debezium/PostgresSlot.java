@@ -37,15 +37,27 @@ final class PostgresSlot extends Jdbc {
                        AND (c.relreplident = 'f' OR EXISTS (SELECT FROM pg_index i WHERE i.indrelid = c.oid
                            AND attnum = ANY (i.indkey) AND i.indimmediate
                            AND CASE c.relreplident WHEN 'd' THEN i.indisprimary WHEN 'i' THEN i.indisreplident END))),
-                   (n.nspname, c.relname) IN (SELECT schemaname, tablename FROM pg_publication_tables WHERE pubname = ?)
+                   (n.nspname, c.relname) IN (SELECT schemaname, tablename FROM pg_publication_tables WHERE pubname = ?),
+                   c.relpersistence = 'p', c.relkind = 'p',
+                   ARRAY(SELECT ln.nspname || '.' || l.relname FROM pg_partition_tree(c.oid) tree
+                       JOIN pg_class l ON l.oid = tree.relid JOIN pg_namespace ln ON ln.oid = l.relnamespace
+                       WHERE c.relkind = 'p' AND tree.isleaf)
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-            WHERE c.relkind = 'r' AND c.relpersistence = 'p' AND n.nspname NOT IN ('pg_catalog', 'information_schema')
+            WHERE c.relkind IN ('r', 'p') AND c.relpersistence <> 't' AND n.nspname NOT IN ('pg_catalog', 'information_schema')
             """;
 
     /** A table in scope, whose identity is the columns that the log holds of an old row. */
-    private record Listed(TableName name, String quoted, List<String> identity, boolean published) {
-        boolean hasIdentity() {
-            return !identity.isEmpty();
+    private record Listed(
+            TableName name,
+            String quoted,
+            List<String> identity,
+            boolean published,
+            boolean logged,
+            boolean partitioned,
+            List<String> partitions) {
+        /** The log names a partition, never its parent. */
+        boolean canStream() {
+            return logged && !partitioned && (published || !identity.isEmpty());
         }
     }
 
@@ -67,7 +79,9 @@ final class PostgresSlot extends Jdbc {
         // In a delete the connector would fill the key's other columns with nulls and zeroes.
         return tables().filter(table -> {
                     TableRules rules = config.scope().rules(table.name());
-                    return !rules.insertOnly() && !table.identity().containsAll(rules.key());
+                    return table.canStream()
+                            && !rules.insertOnly()
+                            && !table.identity().containsAll(rules.key());
                 })
                 .map(table -> Finding.blocker(
                         "The log lacks the old values of the key= columns of " + table.name() + ".",
@@ -81,13 +95,14 @@ final class PostgresSlot extends Jdbc {
         if (tables.isEmpty())
             return List.of(Finding.blocker("No table matches include=.", "Correct it; the letter case counts."));
         return tables.stream()
-                .filter(table -> !table.hasIdentity() && !table.published())
-                .map(table -> Finding.blocker(
-                        "Table " + table.name()
-                                + " has no replica identity, so publishing it would make its updates and deletes fail.",
-                        "Exclude it, give it a primary key, or run: ALTER TABLE " + table.quoted()
-                                + " REPLICA IDENTITY FULL;"))
+                .filter(table -> !table.canStream())
+                .flatMap(table -> obstacle(table).stream())
                 .toList();
+    }
+
+    /** The connector would load these, and then never send a change of theirs. */
+    List<TableName> unstreamable() {
+        return tables().filter(table -> !table.canStream()).map(Listed::name).toList();
     }
 
     List<TableName> newTables() {
@@ -167,8 +182,30 @@ final class PostgresSlot extends Jdbc {
         return report;
     }
 
+    private Optional<Finding> obstacle(Listed table) {
+        String subject = "Table " + table.name();
+        if (table.partitioned()) {
+            return table.partitions().stream()
+                    .filter(partition -> config.scope().include().stream().noneMatch(glob -> glob.matches(partition)))
+                    .findFirst()
+                    .map(partition -> Finding.blocker(
+                            subject + " is published by partition, and include= does not name " + partition + ".",
+                            "Include its partitions, or use type=postgres, which publishes them as one table."));
+        }
+        return Optional.of(
+                table.logged()
+                        ? Finding.blocker(
+                                subject
+                                        + " has no replica identity, so publishing it would make its updates and deletes fail.",
+                                "Exclude it, give it a primary key, or run: ALTER TABLE " + table.quoted()
+                                        + " REPLICA IDENTITY FULL;")
+                        : Finding.blocker(
+                                subject + " is unlogged, so its changes cannot be read.",
+                                "Exclude it, or run: ALTER TABLE " + table.quoted() + " SET LOGGED;"));
+    }
+
     private Stream<Listed> unpublished() {
-        return tables().filter(table -> table.hasIdentity() && !table.published());
+        return tables().filter(table -> table.canStream() && !table.published());
     }
 
     private Stream<Listed> tables() {
@@ -178,7 +215,10 @@ final class PostgresSlot extends Jdbc {
                                 new TableName(row.getString(1), row.getString(2)),
                                 row.getString(3),
                                 List.of((String[]) row.getArray(4).getArray()),
-                                row.getBoolean(5)),
+                                row.getBoolean(5),
+                                row.getBoolean(6),
+                                row.getBoolean(7),
+                                List.of((String[]) row.getArray(8).getArray())),
                         publication)
                 .stream()
                 .filter(table -> config.scope().includes(table.name()));

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.control.Fault;
 import dev.tailrace.debezium.OffsetPosition.Offset;
 import dev.tailrace.publisher.model.Gap;
+import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.source.hosted.HostedConfig;
+import dev.tailrace.publisher.source.hosted.TablePatterns;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +47,7 @@ final class RunningTask implements Feed {
     private volatile @Nullable Fault failure;
     private volatile boolean closed;
 
-    private RunningTask(HostedConfig config, Map<String, String> extra, Feed.Start from) {
+    private RunningTask(HostedConfig config, Map<String, String> extra, List<TableName> neverLoaded, Feed.Start from) {
         this.config = config;
         stored = new AtomicReference<>(from.offset());
         shelf = new KeptHistory.Shelf(from.history());
@@ -54,15 +56,18 @@ final class RunningTask implements Feed {
         properties.putAll(shelf.properties());
         Coverage loaded = from.loadAllBut();
         properties.put("snapshot.mode", loaded != null || from.offset() != null ? "initial" : "no_data");
-        if (loaded != null && !loaded.include().isEmpty())
-            properties.putIfAbsent("snapshot.include.collection.list", loaded.others(config.kind()));
+        if (loaded != null && !(loaded.include().isEmpty() && neverLoaded.isEmpty()))
+            properties.putIfAbsent(
+                    "snapshot.include.collection.list",
+                    TablePatterns.without(neverLoaded, loaded.others(config.kind())));
         thread.setDaemon(true);
         thread.setContextClassLoader(RunningTask.class.getClassLoader());
     }
 
     /** Returns once the connector has accepted its offset. */
-    static RunningTask start(HostedConfig config, Map<String, String> extra, Feed.Start from) {
-        var task = new RunningTask(config, extra, from);
+    static RunningTask start(
+            HostedConfig config, Map<String, String> extra, List<TableName> neverLoaded, Feed.Start from) {
+        var task = new RunningTask(config, extra, neverLoaded, from);
         task.thread.start();
         if (!task.started.join()) throw requireNonNull(task.failure);
         return task;

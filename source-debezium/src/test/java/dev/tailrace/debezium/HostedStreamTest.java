@@ -111,15 +111,17 @@ class HostedStreamTest implements ChangeStream.Listener, Feed, HostedSource.Hist
 
     @Test
     void aRepeatedSnapshotIsFollowedByTheLogAndHistoryOfTheFirst() {
-        history.add("first");
+        history.add(definition("a", 1));
         open(at(4), true, Dialect.PLAIN);
-        written = List.of("second");
+        written = List.of(definition("a", 9), definition("b", 9));
 
         assertThat(feed(event("r", "app", 9, true), event("c", "app", 10, false)))
                 .isEqualTo(at(4));
         assertThat(heard).contains("READ").doesNotContain("INSERT");
         assertThat(starts)
-                .containsExactly(new Start(null, Coverage.NONE, List.of()), new Start(at(4), null, List.of("first")));
+                .containsExactly(
+                        new Start(null, Coverage.NONE, List.of()),
+                        new Start(at(4), null, List.of(definition("a", 1), definition("b", 4))));
         assertThat(stream.position().isLoading()).isFalse();
     }
 
@@ -150,6 +152,10 @@ class HostedStreamTest implements ChangeStream.Listener, Feed, HostedSource.Hist
         boolean more = true;
         while (more) more = stream.poll(this);
         return OffsetPosition.decode(stream.position().encode()).stored().offset();
+    }
+
+    private static String definition(String table, long lsn) {
+        return "{\"position\":{\"lsn\":" + lsn + "},\"tableChanges\":[{\"type\":\"CREATE\",\"id\":\"" + table + "\"}]}";
     }
 
     private static Offset at(long lsn) {

@@ -27,8 +27,9 @@ public interface HostedSource extends Source {
     /** The same place in the log, from which a stream goes on only after it has loaded every table. */
     Position loadingAll(Position position);
 
-    /** The same place in the log for the tables that the config names now. Those that are new to it may be loaded first. */
-    Position withNewTables(Position position, boolean load);
+    /** The same place in the log for the tables that the config names now. Those that are new to it, or have moved to another
+     * topic, may be loaded first. */
+    Position withNewTables(Position position, List<TableName> moved, boolean load);
 
     /** Whether a stream ever reaches {@link #now}. */
     boolean knowsWhenCaughtUp();

@@ -109,7 +109,7 @@ public final class Startup {
             hosted.keepHistoryIn(state.history());
             position = reload || (firstStart && config.initialSnapshot())
                     ? hosted.loadingAll(position)
-                    : hosted.withNewTables(position, config.initialSnapshot());
+                    : hosted.withNewTables(position, book.moved(), config.initialSnapshot());
         }
         Survey survey = source.capture();
         report.accept(survey);
@@ -119,7 +119,10 @@ public final class Startup {
         String haltedAt =
                 start.equals(resumed) ? stored.map(Checkpoint::haltedAt).orElse(null) : null;
         // Without fencing, a writer that is still at work may be past the stored position, which must not be put back.
-        if (target.fences() || !start.equals(resumed)) {
+        // A load that is newly due is stored all the same, as the next start could not tell that it is.
+        if (target.fences()
+                || !start.equals(resumed)
+                || (position.isLoading() && !resumed.equals(Optional.of(position)))) {
             commit(target, state, new Checkpoint(identity, owner, position.encode(), false, haltedAt));
             restart = null;
         }

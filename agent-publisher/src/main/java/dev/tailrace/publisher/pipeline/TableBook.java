@@ -102,6 +102,15 @@ final class TableBook {
         }
     }
 
+    /** The tables that the config has given another topic. */
+    List<TableName> moved() {
+        return state.tables().stream()
+                .filter(table -> !table.topic()
+                        .equals(config.tables().route(table.name()).topic()))
+                .map(TableRecord::name)
+                .toList();
+    }
+
     void refreshAll() {
         if (source instanceof HostedSource) return;
         captured().forEach(table -> loads.request(table, LoadProgress.Purpose.REFRESH));

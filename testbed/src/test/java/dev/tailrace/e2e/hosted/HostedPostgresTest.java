@@ -62,11 +62,21 @@ class HostedPostgresTest extends PublisherTest {
         sql(
                 "TRUNCATE z",
                 "INSERT INTO z VALUES (2, '4222')",
-                "CREATE TABLE later AS SELECT 5 AS id",
-                "ALTER TABLE later ADD PRIMARY KEY (id)",
+                "CREATE TABLE parted (id int PRIMARY KEY) PARTITION BY RANGE (id)",
+                "CREATE TABLE later PARTITION OF parted DEFAULT",
+                "INSERT INTO parted VALUES (5)",
+                "CREATE TABLE whole (id int PRIMARY KEY) PARTITION BY RANGE (id)",
+                "CREATE SCHEMA other",
+                "CREATE TABLE other.part PARTITION OF whole DEFAULT",
+                "CREATE UNLOGGED TABLE scratch AS SELECT 1 AS n",
                 "CREATE TABLE keyless AS SELECT 1 AS n");
         int loaded = events("z").summary().size();
-        assertThat(catchUp().err()).contains("public.keyless has no replica identity");
+        assertThat(catchUp().err())
+                .contains(
+                        "public.keyless has no replica identity",
+                        "public.scratch is unlogged",
+                        "does not name other.part")
+                .doesNotContain("public.parted");
 
         assertReplayEquals("a");
         assertThat(events("a").summary().stream().filter(event -> !event.startsWith("r")))
@@ -75,7 +85,17 @@ class HostedPostgresTest extends PublisherTest {
         assertThat(events("z").replay()).containsExactly(List.of("2", "***"));
         assertThat(events("z").summary().stream().skip(loaded)).containsExactly("t", "c2");
         assertThat(events("later").summary()).containsExactly("r5");
+        assertThat(rig.kafka().topics())
+                .doesNotContain(config().topic("parted"), config().topic("scratch"), config().topic("keyless"));
         sql("UPDATE keyless SET n = 2"); // Would fail, had the table been published.
+
+        config().set("table public.later", "topic", config().topic("moved"));
+        catchUp();
+        assertThat(events("moved").summary()).containsExactly("r5");
+
+        config().set("table public.a", "key", "note");
+        assertThat(halt()).contains("ALTER TABLE a REPLICA IDENTITY FULL");
+        config().unset("table public.a", "key");
 
         sql("SELECT pg_replication_slot_advance('" + slot() + "', pg_current_wal_lsn())");
         assertThat(halt()).contains("is ahead of the checkpoint", "--restart=snapshot");

@@ -37,13 +37,17 @@ class SchemaHistoryTest extends PublisherTest {
         sql("ALTER TABLE a ADD x int", "INSERT INTO a VALUES (2, 20)");
         await(first, reader, "c2");
         first.kill();
-        sql("UPDATE a SET id = 3 WHERE id = 2", "ALTER TABLE a DROP x, ADD y text", "INSERT INTO a VALUES (4, 'new')");
-        await(rig.tailpub("run"), reader, "c4");
+        sql(
+                "UPDATE a SET id = 3 WHERE id = 2",
+                "ALTER TABLE a DROP x, ADD y text",
+                "INSERT INTO a VALUES (4, 'new')",
+                "CREATE TABLE b (id int PRIMARY KEY)");
+        await(rig.tailpub("run", "--restart=snapshot"), reader, "c4");
 
         Events events = events("a");
-        assertThat(events.summary()).containsExactly("r1", "c2", "d2", "c3", "c4");
-        assertThat(events.envelopes().get(3).get("after")).hasToString("{\"id\":3,\"x\":20}");
-        assertThat(events.envelopes().get(4).get("after")).hasToString("{\"id\":4,\"y\":\"new\"}");
+        assertThat(events.summary()).containsExactly("r1", "c2", "r1", "r3", "r4", "d2", "c3", "c4");
+        assertThat(events.envelopes().get(6).get("after")).hasToString("{\"id\":3,\"x\":20}");
+        assertThat(events.envelopes().get(7).get("after")).hasToString("{\"id\":4,\"y\":\"new\"}");
     }
 
     private static void await(Child publisher, TopicReader reader, String event) {

@@ -2,6 +2,7 @@ package dev.tailrace.publisher.source.hosted;
 
 import dev.tailrace.control.text.Glob;
 import dev.tailrace.publisher.model.Scope;
+import dev.tailrace.publisher.model.TableName;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -16,6 +17,13 @@ public final class TablePatterns {
         String start = kind == KnownConnector.INFORMIX ? "[^.]+\\." : "";
         String included = scope.include().stream().map(TablePatterns::regex).collect(Collectors.joining("|"));
         return "^" + start + "(?!" + exactly(scope.exclude()) + ")(?:" + included + ")$";
+    }
+
+    /** Narrows a pattern for names of two parts. */
+    public static String without(List<TableName> tables, String regex) {
+        return "(?!"
+                + exactly(
+                        tables.stream().map(table -> new Glob(table.toString())).toList()) + ")" + regex;
     }
 
     /** For its list of tables to load: those that an earlier scope left out. */
