@@ -169,6 +169,7 @@ final class Board {
         return new PublisherStatus(
                 config.name(),
                 Version.CURRENT,
+                Version.HOME,
                 started,
                 activity(blocked, lagMillis),
                 concerns.isEmpty() ? health : health.orWorse(Health.YELLOW),

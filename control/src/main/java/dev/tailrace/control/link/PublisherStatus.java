@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a running publisher says of itself.
  *
+ * @param home the folder of the installation that it runs from
  * @param started whether source and target have both been connected since the process began
  * @param activity a phrase such as "caught up" or "blocked on Kafka"
  * @param concerns one sentence for each reason why health is not green
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record PublisherStatus(
         String name,
         String version,
+        @Nullable String home,
         boolean started,
         String activity,
         Health health,

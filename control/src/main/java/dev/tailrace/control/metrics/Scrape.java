@@ -27,7 +27,7 @@ final class Scrape {
         AGENT_STATE("1 for the state that the agent is in."),
         AGENT_HEALTH("1 for the health that the agent has."),
         AGENT_HALTED("1 while the agent waits for a person after exit status 78."),
-        AGENT_OUTDATED("1 while the agent runs another version than its daemon."),
+        AGENT_OUTDATED("1 while the agent runs another release than its daemon."),
         AGENT_RESTARTS_TOTAL("Automatic starts since a person or auto_start last started the agent."),
         AGENT_HALTS_TOTAL("Halts since the daemon began."),
         LAG_SECONDS("How long the oldest unpublished change has waited."),

@@ -23,7 +23,7 @@ class WireTest {
         var load = new PublisherStatus.Load(text, text, number, null, number);
         var table = new PublisherStatus.Table(text, text, 1, 2, 3, 4, number, 6, load, null);
         var status = new PublisherStatus(
-                text, "1", true, text, Health.RED, List.of(text), null, number, 0, number, 1, 2, List.of(table));
+                text, "1", text, true, text, Health.RED, List.of(text), null, number, 0, number, 1, 2, List.of(table));
         var reply = new LinkReply(false, text, status, Map.of(text, text));
         assertThat(Wire.read(Json.bytes(reply), LinkReply.class)).isEqualTo(reply);
         assertThat(Json.parse(Wire.write(reply), LinkReply.class)).isEqualTo(reply);

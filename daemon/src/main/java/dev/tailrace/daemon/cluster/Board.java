@@ -1,7 +1,10 @@
 package dev.tailrace.daemon.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
+import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 
+import dev.tailrace.control.Fault;
 import dev.tailrace.control.messages.Wire;
 import java.net.ProtocolException;
 import java.time.Duration;
@@ -17,6 +20,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -25,6 +31,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -43,9 +51,12 @@ final class Board implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Board.class);
     private static final Map<String, String> TOPIC_SETTINGS = Map.of(
-            "cleanup.policy", "compact",
-            "segment.bytes", "1048576",
-            "unclean.leader.election.enable", "false");
+            CLEANUP_POLICY_CONFIG,
+            CLEANUP_POLICY_COMPACT,
+            "segment.bytes",
+            "1048576",
+            "unclean.leader.election.enable",
+            "false");
 
     private record Written(long offset, CompletableFuture<Boolean> seen) {}
 
@@ -74,6 +85,7 @@ final class Board implements AutoCloseable {
         Uuid id;
         try {
             id = idOf(admin);
+            keepCompacted(admin);
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) throw e;
             id = create(admin);
@@ -109,6 +121,30 @@ final class Board implements AutoCloseable {
         }
     }
 
+    /** A topic that was made by hand, or by a broker after it was deleted, would let stops and halts expire. */
+    private void keepCompacted(Admin admin) throws ExecutionException, InterruptedException {
+        var topic = new ConfigResource(ConfigResource.Type.TOPIC, partition.topic());
+        Config settings = admin.describeConfigs(List.of(topic))
+                .all()
+                .get()
+                .values()
+                .iterator()
+                .next();
+        String policy = settings.get(CLEANUP_POLICY_CONFIG).value();
+        if (CLEANUP_POLICY_COMPACT.equals(policy)) return;
+        var compact = new AlterConfigOp(
+                new ConfigEntry(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT), AlterConfigOp.OpType.SET);
+        try {
+            admin.incrementalAlterConfigs(Map.of(topic, List.of(compact))).all().get();
+            LOG.warn("Topic {} had cleanup.policy={}, and is now compacted.", topic.name(), policy);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RetriableException) throw e;
+            throw Fault.halt(
+                    "Topic " + topic.name() + " has cleanup.policy=" + policy + ", so stops and halts would expire.",
+                    "Set it to compact, which Kafka does not let this daemon do.");
+        }
+    }
+
     long end(Admin admin) throws ExecutionException, InterruptedException {
         return admin.listOffsets(Map.of(partition, OffsetSpec.latest()))
                 .partitionResult(partition)
@@ -118,6 +154,11 @@ final class Board implements AutoCloseable {
 
     long position() {
         return position;
+    }
+
+    /** Records may have been removed, so those that were taken in do not tell how far the reading has got. */
+    void readTo(long offset) {
+        position = offset;
     }
 
     /** Completes once this host has read the record back, so that it and all before it are in its view. */
@@ -143,7 +184,6 @@ final class Board implements AutoCloseable {
     }
 
     void takeIn(ConsumerRecord<byte[], byte[]> record) {
-        position = record.offset() + 1;
         String key = record.key() == null ? "" : new String(record.key(), UTF_8);
         try {
             if (key.startsWith(GOAL)) put(goals, key.substring(GOAL.length()), record.value(), Goal.class);

@@ -2,6 +2,7 @@ package dev.tailrace.daemon.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tailrace.control.Fault;
 import dev.tailrace.daemon.config.ClusterSettings;
 import java.time.Duration;
 import java.util.Collection;
@@ -27,6 +28,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -167,6 +169,10 @@ public final class Member {
             records.forEach(board::takeIn);
             Placement placement = party.placement;
             if (placement == null || consumer.assignment().isEmpty()) continue;
+            long before = board.position();
+            board.readTo(positionOf(consumer));
+            // The topic has been deleted and made anew, and must be opened again.
+            if (board.position() < before) return;
             if (party.hasNews) {
                 // An agent that comes to this host may have been stopped while this host was not listening.
                 end = board.end(admin);
@@ -182,6 +188,14 @@ public final class Member {
             if (due && isStillMember(consumer)) show(placement, now, null);
             else if (!records.isEmpty()) show(view.placement(), view.confirmedNanos(), view.trouble());
             if (view.placement() != null) board.acknowledge();
+        }
+    }
+
+    private long positionOf(KafkaConsumer<byte[], byte[]> consumer) {
+        try {
+            return consumer.position(board.partition, Duration.ZERO);
+        } catch (TimeoutException beingLookedUp) {
+            return board.position();
         }
     }
 
@@ -219,8 +233,10 @@ public final class Member {
     private void complain(Exception failure) {
         Throwable cause = failure;
         while (cause.getCause() != null && !(cause instanceof AuthenticationException)) cause = cause.getCause();
-        String trouble = "Kafka, for " + settings + ": " + ("" + cause.getMessage()).replaceFirst("\\.?$", ". ")
-                + repairFor(cause);
+        String trouble = failure instanceof Fault
+                ? "" + failure.getMessage()
+                : "Kafka, for " + settings + ": " + ("" + cause.getMessage()).replaceFirst("\\.?$", ". ")
+                        + repairFor(cause);
         if (!trouble.equals(view.trouble())) LOG.warn("{}", trouble);
         LOG.debug("The cause:", failure);
         show(view.placement(), view.confirmedNanos(), trouble);

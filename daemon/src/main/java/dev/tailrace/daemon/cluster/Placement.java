@@ -25,6 +25,11 @@ public record Placement(
         Map<String, Integer> digests,
         Map<String, Integer> known) {
 
+    /** Whether a host other than its own could take the agent. */
+    public boolean hasSpareHostFor(String agent) {
+        return !sole.contains(agent) && !stranded.contains(agent);
+    }
+
     /**
      * An agent stays where it is, and one that has lost its host goes to the host with the fewest. A host takes agents
      * from others only when it, or some of what it offers, is new: never because it has come back.

@@ -3,6 +3,7 @@ package dev.tailrace.daemon.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.control.Fault;
+import dev.tailrace.control.Version;
 import dev.tailrace.control.log.LogFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +56,7 @@ public record Invocation(
         boolean bare = program.getParent() == null;
         var places = new ArrayList<String>();
         if (bare) {
-            String home = System.getProperty("tailrace.home");
+            String home = Version.HOME;
             if (home != null && program.endsWith(PUBLISHER)) places.add(home + "/bin");
             String inherited = Objects.requireNonNullElse(System.getenv("PATH"), "/usr/bin:/bin");
             places.addAll(List.of(environment.getOrDefault("PATH", inherited).split(":", -1)));

@@ -102,10 +102,24 @@ final class Agent {
         endRun("stopped for a restart", Told.RESTART);
     }
 
-    /** Like the next two, this is asked again and again, and takes one step each time. */
-    void standBy(String reason) {
-        if (status.isBusy() || hasSurvivors()) endRun(reason, Told.STOP);
-        else if (status.state() != STANDBY || !status.reason().equals(reason)) cycle.standBy(reason);
+    /** Whether the last launch ended before it had started. */
+    boolean failedToStart() {
+        var started = cycle.attempt.started();
+        return started.isDone() && !started.join().good();
+    }
+
+    /**
+     * Like the next two, this is asked again and again, and takes one step each time.
+     *
+     * @param unattended whether no other host is known to watch the log that its source keeps
+     */
+    void standBy(String reason, boolean unattended) {
+        if (status.isBusy() || hasSurvivors()) {
+            endRun(reason, Told.STOP);
+        } else if (status.state() != STANDBY || !status.reason().equals(reason)) {
+            cycle.standBy(reason);
+            if (unattended) cycle.rest();
+        }
     }
 
     void keepHalted() {

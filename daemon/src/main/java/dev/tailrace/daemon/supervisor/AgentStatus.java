@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -188,7 +189,7 @@ final class AgentStatus {
     AgentView view(boolean withOutput, boolean withTables, boolean saved) {
         var concerns = new ArrayList<String>();
         Health health = lifeHealth(concerns).orWorse(publisherHealth(concerns));
-        if (seat != null && concerns.addAll(seat.concerns())) health = health.orWorse(Health.YELLOW);
+        if (seat != null) health = health.orWorse(clusterHealth(seat, concerns));
         if (!saved) {
             concerns.add("Its state cannot be saved, and would not survive a restart of the daemon.");
             health = health.orWorse(Health.YELLOW);
@@ -232,21 +233,23 @@ final class AgentStatus {
                 restarts,
                 state == AgentState.FAILED && lastFailure != null && lastFailure.isHalt(),
                 halts,
-                isOutdated(),
+                newRelease().isPresent(),
                 view.retainedLogBytes(),
                 isUp() && watch.silence().isEmpty() ? watch.status() : null);
     }
 
     private List<String> flags() {
         var flags = new ArrayList<>(isBusy() ? drift : List.of());
-        if (isOutdated()) flags.add("outdated; " + Version.CURRENT + " is installed");
+        newRelease().ifPresent(release -> flags.add("outdated; " + release + " is installed"));
         return flags;
     }
 
-    /** After a rollback, that is a newer version. */
-    private boolean isOutdated() {
+    /** The daemon's release, if the publisher runs another. After a rollback, that is the older of the two. */
+    private Optional<String> newRelease() {
         PublisherStatus said = watch.status();
-        return isUp() && said != null && !said.version().equals(Version.CURRENT);
+        if (!isUp() || said == null) return Optional.empty();
+        if (!said.version().equals(Version.CURRENT)) return Optional.of(Version.CURRENT);
+        return Version.releaseBeside(said.home());
     }
 
     private String fullReason(boolean withOutput) {
@@ -285,6 +288,14 @@ final class AgentStatus {
         if (silence == null) return health;
         concerns.add("It has not answered for " + Text.time(silence) + ".");
         return health.orWorse(afterWaiting(silence));
+    }
+
+    private Health clusterHealth(Seat place, List<String> concerns) {
+        Health health = concerns.addAll(place.concerns()) ? Health.YELLOW : Health.GREEN;
+        Duration nowhere = place.timeNowhere().orElse(null);
+        if (nowhere == null) return health;
+        concerns.add("As far as this host knows, it has run nowhere for " + Text.time(nowhere) + ".");
+        return afterWaiting(nowhere);
     }
 
     private Health afterWaiting(Duration time) {

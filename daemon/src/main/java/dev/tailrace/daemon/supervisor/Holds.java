@@ -43,6 +43,10 @@ final class Holds {
         save(saved.havingShared());
     }
 
+    void noteGoal(String id) {
+        save(saved.knowing(id));
+    }
+
     private void save(SavedState state) {
         if (!state.equals(saved)) store.save(agent, state);
         saved = state;

@@ -18,9 +18,11 @@ import dev.tailrace.daemon.supervisor.SavedState.Hold;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +47,7 @@ final class Seat {
     private @Nullable String obstacle;
     private @Nullable Report reported;
     private @Nullable Lease lease;
+    private @Nullable Long nowhereNanos;
     private boolean vacated;
 
     Seat(Agent agent, Member member, Loop loop, StateDirectory store) {
@@ -78,6 +81,8 @@ final class Seat {
         if (report != null && report.state() == AgentState.RUNNING)
             agent.holds().notePublished();
         place();
+        if (!runsNowhere()) nowhereNanos = null;
+        else if (nowhereNanos == null) nowhereNanos = System.nanoTime();
         keepLease();
         report();
         goal.answer(view);
@@ -85,7 +90,7 @@ final class Seat {
 
     /** Whether a launch now would be the cluster's only one. */
     boolean mayLaunch() {
-        return !vacated && view.isCertain() && view.isHere(status.name()) && goal.isToRun();
+        return !vacated && view.isCertain() && view.isHere(status.name()) && goal.isToRun() && goal.declined() == null;
     }
 
     /** A host that could not even launch the agent must not be given it. */
@@ -103,7 +108,7 @@ final class Seat {
     }
 
     boolean isFit() {
-        return obstacle == null && !agent.hasSurvivors();
+        return obstacle == null && goal.declined() == null && !agent.hasSurvivors();
     }
 
     @Nullable
@@ -111,9 +116,18 @@ final class Seat {
         return view.isCutOff() || !goal.isToRun() ? null : view.hostOf(status.name());
     }
 
+    /** For how long it should have been running, and has not on any host that this one knows of. */
+    Optional<Duration> timeNowhere() {
+        return Optional.ofNullable(nowhereNanos).map(since -> Duration.ofNanos(System.nanoTime() - since));
+    }
+
     List<String> concerns() {
         var concerns = new ArrayList<String>();
         if (obstacle != null) concerns.add("This host cannot run it. " + obstacle);
+        ExitReport declined = goal.declined();
+        if (declined != null)
+            concerns.add("This host could not start it, and will not try again before a reload. " + declined.problem()
+                    + " " + declined.repair());
         if (view.isCutOff())
             concerns.add("This host has not heard from the cluster for " + Text.time(view.silence()) + ".");
         else if (view.placement() != null && goal.isToRun() && activeHost() == null)
@@ -131,12 +145,22 @@ final class Seat {
         if (agent.holds().is(Hold.HALTED)) agent.keepHalted();
         else if (view.placement() != null && !goal.isToRun()) agent.stayUnstarted();
         else if (mayLaunch()) goal.startIfDue();
-        else if (state == STOPPED || state == STANDBY || hasMoved()) agent.standBy(whereabouts());
+        else if (state == STOPPED || state == STANDBY || hasMoved()) agent.standBy(whereabouts(), hasNoKnownHost());
+    }
+
+    private boolean hasNoKnownHost() {
+        return view.isCutOff() || (view.placement() != null && view.hostOf(status.name()) == null);
+    }
+
+    /** A host that has yet to read the goals must assume that what has published is still meant to. */
+    private boolean runsNowhere() {
+        boolean wanted = goal.isToRun() || agent.holds().saved().hasPublished();
+        return status.state() == STANDBY && wanted && hasNoKnownHost();
     }
 
     /** A publisher that still gets its messages through has not been fenced, whatever has become of the cluster. */
     private boolean hasMoved() {
-        if (view.placement() != null && !view.isHere(status.name())) return true;
+        if (goal.declined() != null || (view.placement() != null && !view.isHere(status.name()))) return true;
         PublisherStatus said = status.watch.status();
         return view.isCutOff() && said != null && said.activity().startsWith(PublisherStatus.BLOCKED_ON);
     }

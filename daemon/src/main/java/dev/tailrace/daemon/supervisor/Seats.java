@@ -51,6 +51,8 @@ final class Seats {
         } else if (status.seat == null) {
             agents.put(status.name(), agent);
             status.seat = new Seat(agent, member, loop, store);
+        } else {
+            status.seat.goal.reconsider();
         }
     }
 

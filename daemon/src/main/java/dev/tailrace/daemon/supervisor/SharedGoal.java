@@ -1,5 +1,6 @@
 package dev.tailrace.daemon.supervisor;
 
+import static dev.tailrace.control.messages.AgentState.RUNNING;
 import static dev.tailrace.control.messages.AgentState.STANDBY;
 import static dev.tailrace.control.messages.AgentState.STOPPED;
 
@@ -9,6 +10,7 @@ import dev.tailrace.daemon.cluster.ClusterView;
 import dev.tailrace.daemon.cluster.Goal;
 import dev.tailrace.daemon.cluster.Goal.Wish;
 import dev.tailrace.daemon.cluster.Member;
+import dev.tailrace.daemon.cluster.Placement;
 import dev.tailrace.daemon.supervisor.Attempt.Result;
 import dev.tailrace.daemon.supervisor.SavedState.Hold;
 import java.util.List;
@@ -16,12 +18,27 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a clustered agent's hold on this host and its {@link Goal} in the cluster the same. A stop or a halt takes
- * effect here first, and is posted until that succeeds; a start takes effect only once it has been posted.
+ * effect here first, and is posted until that succeeds or the cluster has another goal; a start takes effect only once
+ * it has been posted.
  */
 final class SharedGoal {
+    private static final Logger LOG = LoggerFactory.getLogger(SharedGoal.class);
+    private static final String NO_GOAL = "";
+    private static final String NOT_TAKEN = "The cluster's Kafka has not taken the order.";
+    private static final Result STOPPED_ALONE = new Result(
+            false,
+            new Ending(
+                    null,
+                    "stopped on this host alone",
+                    NOT_TAKEN,
+                    "Stop it on one of the others too. This host tells them when it can, unless they have had another order.",
+                    List.of()));
+
     private final Agent agent;
     private final AgentStatus status;
     private final Holds holds;
@@ -35,7 +52,10 @@ final class SharedGoal {
     private int posting;
     /** Whether an order has yet to be carried out, which also ends a wait or a failure. */
     private boolean due;
+    /** Whether the start that is under way here is a person's, who is to hear of a halt at once. */
+    private boolean ordered;
 
+    private @Nullable ExitReport declined;
     private List<String> arguments = List.of();
     private @Nullable Long haltedNanos;
 
@@ -51,6 +71,16 @@ final class SharedGoal {
     @Nullable
     Goal current() {
         return current;
+    }
+
+    /** The halt for which this host leaves the agent to the others. */
+    @Nullable
+    ExitReport declined() {
+        return declined;
+    }
+
+    void reconsider() {
+        declined = null;
     }
 
     boolean isToRun() {
@@ -77,19 +107,16 @@ final class SharedGoal {
 
     CompletableFuture<Result> stop(String cause) {
         var stopped = new CompletableFuture<Result>();
+        if (holds.saved().knownGoal() == null) holds.noteGoal(NO_GOAL);
         CompletableFuture<Result> here = agent.stop(cause);
-        post(
-                Goal.of(Wish.STOP, cause, null),
-                List.of(),
-                () -> callers.awaitStop(stopped),
-                why -> stopped.complete(new Result(
-                        false,
-                        new Ending(
-                                null,
-                                "stopped on this host alone",
-                                why.problem(),
-                                "This host tells the others when it can. Meanwhile, stop it on one of them too.",
-                                List.of()))));
+        // A write would wait for the network, and could then land on top of an order that this host has not seen.
+        if (member.view().isCutOff()) stopped.complete(STOPPED_ALONE);
+        else
+            post(
+                    Goal.of(Wish.STOP, cause, null),
+                    List.of(),
+                    () -> callers.awaitStop(stopped),
+                    why -> stopped.complete(STOPPED_ALONE));
         return here.thenCombine(stopped, (local, everywhere) -> local.good() ? everywhere : local);
     }
 
@@ -97,17 +124,23 @@ final class SharedGoal {
         if (view.placement() == null || posting > 0) return;
         Goal next = view.goals().get(status.name());
         if (!holds.is(Hold.HALTED)) haltedNanos = null;
-        if (hasOwnHold() || (next == null && !holds.is(Hold.NONE))) {
-            share(view, next == null);
+        if (next == null ? !holds.is(Hold.NONE) : hasOwnHold() && !isNews(next)) {
+            // Only a view that is up to date can tell that the hold is still the last word.
+            if (view.isCertain()) share(view, next == null);
         } else if (next == null) {
+            holds.noteGoal(NO_GOAL);
             // It was started by hand before it was clustered, and is to run on the next host too.
             if (status.isUp() && !status.spec().autoStart()) post(Goal.of(Wish.RUN, status.reason(), null));
         } else if (!next.equals(current)) {
+            if (hasOwnHold())
+                LOG.info("What held {} here gives way to the cluster's order: {}.", status.name(), next.cause());
             current = next;
             obey(next);
+            holds.noteGoal(next.id());
         }
         informed = true;
         due &= view.isHere(status.name());
+        ordered &= view.isHere(status.name()) && status.state() != RUNNING;
         if (!due) arguments = List.of();
     }
 
@@ -135,6 +168,12 @@ final class SharedGoal {
         return !holds.is(Hold.NONE) && !holds.saved().shared();
     }
 
+    /** A hold from before the agent was clustered here yields to nothing. */
+    private boolean isNews(Goal goal) {
+        String known = holds.saved().knownGoal();
+        return known != null && !known.equals(goal.id());
+    }
+
     /** A publisher that had been replaced may halt on what its successor did, so that halt counts for nothing. */
     private void share(ClusterView view, boolean isFirst) {
         SavedState saved = holds.saved();
@@ -151,12 +190,27 @@ final class SharedGoal {
             var halt = new ExitReport(
                     Objects.requireNonNullElse(ending.problem(), ending.how()),
                     Objects.requireNonNullElse(ending.repair(), ""));
-            post(Goal.of(Wish.HALT, "exited with status " + Fault.EXIT_HALT + " on " + view.host(), halt));
+            if (!saved.shared() && mayFareBetterElsewhere(view)) decline(halt);
+            else post(Goal.of(Wish.HALT, "exited with status " + Fault.EXIT_HALT + " on " + view.host(), halt));
         }
+    }
+
+    /** The fault may be this host's alone, such as a missing password file. If not, the last host to try halts it. */
+    private boolean mayFareBetterElsewhere(ClusterView view) {
+        Placement placement = view.placement();
+        return !ordered && agent.failedToStart() && placement != null && placement.hasSpareHostFor(status.name());
+    }
+
+    private void decline(ExitReport halt) {
+        LOG.warn("{} could not start on this host, and is left to the others.", status.name());
+        declined = halt;
+        holds.release();
     }
 
     private void obey(Goal goal) {
         due = goal.wish().runs();
+        ordered = due && informed;
+        reconsider();
         switch (goal.wish()) {
             case RUN, RESTART -> {
                 holds.release();
@@ -192,7 +246,7 @@ final class SharedGoal {
                                         null,
                                         "not confirmed",
                                         new ExitReport(
-                                                "The cluster's Kafka has not taken the order.",
+                                                NOT_TAKEN,
                                                 "See tailmon display " + status.name() + ", and try again.")));
                             }
                             changed.run();

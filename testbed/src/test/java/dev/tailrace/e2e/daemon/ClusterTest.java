@@ -26,6 +26,14 @@ import dev.tailrace.testbed.Wait;
 import dev.tailrace.testbed.cluster.Host;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -41,22 +49,30 @@ class ClusterTest {
     private Host active;
 
     @Test
-    void eachChangeIsPublishedOnceWhicheverHostHasTheAgent() {
+    void eachChangeIsPublishedOnceWhicheverHostHasTheAgent() throws Exception {
         rig.database().execute(Counter.CREATE);
         rig.own(rig.kafka().proxy()::heal);
         addHost(rig.kafka().proxiedServers());
         addHost(rig.kafka().bootstrapServers());
         addHost(rig.kafka().bootstrapServers());
         tail = rig.reader(Counter.TABLE);
-        try {
+        try (Admin admin = rig.kafka().admin()) {
+            ConfigResource board = aBoardWhoseRecordsHaveExpired(admin);
             theFirstHostKeepsTheAgentAndCannotBeDrainedAlone();
+            assertThat(admin.describeConfigs(List.of(board))
+                            .all()
+                            .get()
+                            .get(board)
+                            .get("cleanup.policy")
+                            .value())
+                    .isEqualTo("compact");
             Counter counter = rig.own(new Counter(rig.database()));
-            aHostThatIsCutOffIsReplaced();
+            aHostThatIsCutOffIsReplacedAndItsStopYieldsToALaterStart();
             aFrozenHostIsReplacedAndYieldsWhenItThaws();
             aPublisherWithNoLeaseFencesNobody();
             Host dead = aDeadHostIsReplaced();
             aStopHoldsOnAHostThatMissedIt(dead);
-            aDrainHandsOver();
+            aDrainHandsOverPastAHostThatCannotStartIt();
             aHaltHoldsEverywhere();
             aReloadAndANewDaemonMoveNothing();
             aShutdownHandsOverWithoutTheTimeout();
@@ -65,6 +81,19 @@ class ClusterTest {
             hosts.forEach(host -> System.err.println(host.report()));
             throw e;
         }
+    }
+
+    private ConfigResource aBoardWhoseRecordsHaveExpired(Admin admin) throws Exception {
+        String topic = "_tailrace.cluster." + rig.config().name() + ".board";
+        rig.kafka().createTopic(topic, 1, Map.of("cleanup.policy", "delete"));
+        Map<String, Object> client = Map.of("bootstrap.servers", rig.kafka().bootstrapServers());
+        try (var producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
+            producer.send(new ProducerRecord<>(topic, "report/gone", null)).get();
+        }
+        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(1)))
+                .all()
+                .get();
+        return new ConfigResource(ConfigResource.Type.TOPIC, topic);
     }
 
     private void theFirstHostKeepsTheAgentAndCannotBeDrainedAlone() {
@@ -78,7 +107,7 @@ class ClusterTest {
         assertThat(active.view().pid()).isEqualTo(pid);
     }
 
-    private void aHostThatIsCutOffIsReplaced() {
+    private void aHostThatIsCutOffIsReplacedAndItsStopYieldsToALaterStart() {
         Proxy network = rig.kafka().proxy();
         awaitProgress();
         network.blackHole();
@@ -87,6 +116,8 @@ class ClusterTest {
                         .health())
                 .isEqualTo(Health.YELLOW);
         undisturbedBy(() -> {
+            assertThat(refusal(cut, Request.of(Command.STOP, AGENT))).contains("this host alone");
+            order(active, Request.of(Command.START, AGENT));
             network.heal();
             cut.awaitStandbyFor(active);
         });
@@ -136,12 +167,18 @@ class ClusterTest {
         assertThat(active.view().state()).isEqualTo(RUNNING);
     }
 
-    private void aDrainHandsOver() {
+    private void aDrainHandsOverPastAHostThatCannotStartIt() {
+        Host faulty = others().get(0);
+        faulty.publisher.set("source", "password_file", "missing.password").save();
         String said = active.tailmon("drain").succeeded().out();
         assertThat(active.view().state()).isEqualTo(STANDBY);
         Host drained = awaitSuccessor();
         assertThat(said).contains(AGENT + " is RUNNING on " + active.name());
         undisturbedBy(() -> {
+            assertThat(faulty.view().concerns().toString()).contains("could not start it", "missing.password");
+            faulty.publisher.unset("source", "password_file").save();
+            order(faulty, Request.of(Command.RELOAD));
+            faulty.awaitStandbyFor(active);
             assertThat(drained.view().reason()).endsWith("drained");
             drained.tailmon("drain", "--cancel").succeeded();
             assertThat(drained.view().reason()).doesNotContain("drained");

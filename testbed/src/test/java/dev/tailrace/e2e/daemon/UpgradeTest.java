@@ -48,10 +48,18 @@ class UpgradeTest {
         site.daemon.start();
         long pid = awaitRows().pid();
 
-        install(version("98.0"), prefix);
-        Path unpacked = version("99.0");
+        Path earlier = version("99.0", "earlier");
+        addConnector(earlier, "db2", "1.jar");
+        install(earlier, prefix);
+        Path earlierBuild = prefix.resolve("current").toRealPath().getFileName();
+        Path unpacked = version("99.0", "later");
+        Files.delete(unpacked.resolve("plugins/db2/lib/1.jar"));
+        addConnector(unpacked, "db2", "2.jar");
+        addConnector(unpacked, "oracle", "2.jar");
         Files.writeString(unpacked.resolve("shop.password"), "secret");
-        install(unpacked, prefix);
+        assertThat(install(unpacked, prefix)).contains("did not copy " + unpacked.toRealPath() + "/plugins/db2");
+        assertThat(prefix.resolve("plugins/db2/lib").toFile().list()).containsExactly("1.jar");
+        assertThat(prefix.resolve("plugins/oracle/lib/2.jar")).exists();
         assertThat(prefix.resolve("current/shop.password")).doesNotExist();
         replaceDaemon();
         assertThat(programs.run("tailrace-release", "prune").out()).contains("Kept " + first.getFileName(), "" + pid);
@@ -68,9 +76,9 @@ class UpgradeTest {
         programs.run("tailrace-release", "rollback").succeeded();
         replaceDaemon();
         assertThat(awaitRows().pid()).isEqualTo(upgraded.pid());
-        assertThat(site.view(name).flags()).containsExactly("outdated; 98.0 is installed");
+        assertThat(site.view(name).flags()).containsExactly("outdated; " + earlierBuild + " is installed");
         site.order(Command.RESTART, name);
-        assertThat(awaitRows().version()).isEqualTo("98.0");
+        assertThat(awaitRows().flags()).isEmpty();
         assertThat(prefix.resolve("current/plugins/mine.jar")).exists();
 
         int last = writes.stop();
@@ -106,17 +114,24 @@ class UpgradeTest {
         assertThat(verdict.succeeded().err()).doesNotContain("tailraced");
     }
 
-    private void install(Path tree, Path prefix) {
-        rig.programs()
-                .run(tree + "/bin/tailrace-release", "install", prefix.toString())
-                .succeeded();
+    private static void addConnector(Path tree, String connector, String jar) throws IOException {
+        Files.createFile(Files.createDirectories(tree.resolve("plugins/" + connector + "/lib"))
+                .resolve(jar));
     }
 
-    /** This build under another number. */
-    private Path version(String number) throws IOException {
-        Path tree = rig.programs().folder().resolve(number);
+    private String install(Path tree, Path prefix) {
+        return rig.programs()
+                .run(tree + "/bin/tailrace-release", "install", prefix.toString())
+                .succeeded()
+                .out();
+    }
+
+    /** This code under another number, as a build that differs from the others. */
+    private Path version(String number, String build) throws IOException {
+        Path tree = rig.programs().folder().resolve(build);
         rig.programs().run("cp", "-RL", "my prefix/current", tree.toString()).succeeded();
         Files.writeString(tree.resolve("VERSION"), number);
+        Files.writeString(tree.resolve("CHANGELOG.md"), build);
         try (var jar = FileSystems.newFileSystem(tree.resolve("lib/tailrace-control-" + Programs.version() + ".jar"))) {
             Path manifest = jar.getPath("META-INF/MANIFEST.MF");
             String field = "Implementation-Version: ";

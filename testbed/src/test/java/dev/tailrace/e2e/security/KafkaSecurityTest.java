@@ -10,6 +10,7 @@ import dev.tailrace.testbed.SelfSigned;
 import dev.tailrace.testbed.Wait;
 import dev.tailrace.testbed.cluster.Host;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
@@ -82,7 +83,19 @@ class KafkaSecurityTest extends PublisherTest {
         host.await("refused", view -> view.concerns().toString().contains("docs/cluster.md"));
         String board = "_tailrace.cluster." + config().name() + ".board";
         allow("writer", ResourceType.GROUP, "tailrace-cluster-" + config().name(), AclOperation.READ);
-        allow("writer", ResourceType.TOPIC, board, AclOperation.CREATE, AclOperation.READ, AclOperation.WRITE);
+        rig.kafka().createTopic(board, 1, Map.of("cleanup.policy", "compact,delete"));
+        allow(
+                "writer",
+                ResourceType.TOPIC,
+                board,
+                AclOperation.CREATE,
+                AclOperation.READ,
+                AclOperation.WRITE,
+                AclOperation.DESCRIBE_CONFIGS);
+        host.await("refusing the topic", view -> view.concerns().toString().contains("Set it to compact"));
+        try (Admin admin = rig.kafka().admin()) {
+            admin.deleteTopics(List.of(board)).all().get();
+        }
         host.await(AgentState.STOPPED);
         host.tailmon("stop", Host.AGENT).succeeded();
         assertThat(host.report()).doesNotContain(PASSWORD);
