@@ -119,6 +119,11 @@ public final class KafkaBroker implements AutoCloseable {
         Objects.requireNonNull(process).kill();
     }
 
+    /** Holds its data and what it has printed. */
+    public Path folder() {
+        return scratch.folder();
+    }
+
     public long pid() {
         return Objects.requireNonNull(process).pid();
     }

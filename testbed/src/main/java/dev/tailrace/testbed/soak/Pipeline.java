@@ -1,5 +1,9 @@
 package dev.tailrace.testbed.soak;
 
+import dev.tailrace.testbed.Artifacts;
+
+import java.nio.file.Path;
+
 import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.Daemon;
 import dev.tailrace.testbed.Database;
@@ -76,10 +80,13 @@ final class Pipeline implements AutoCloseable {
         programs.run("tailpub", "run", config.save(), "--until-caught-up").succeeded();
     }
 
-    /** What the programs said last, to explain a failure. */
+    /** What the programs said last, to explain a failure. A rare one may never recur, so all their files are kept. */
     String report() {
-        return programs.report() + "\n"
-                + daemon.tailmon("logs", AGENT, "-n", "40").out();
+        Path kept = Artifacts.PROJECT.resolve("target/failed-soak-" + ProcessHandle.current().pid());
+        String said = programs.report() + "\n" + daemon.tailmon("logs", AGENT, "-n", "40").out();
+        programs.run("mkdir", "-p", kept.toString());
+        programs.run("cp", "-a", programs.folder().toString(), broker.folder().toString(), kept.toString());
+        return said + "\nThe files of the programs and the broker are in " + kept + ".";
     }
 
     @Override

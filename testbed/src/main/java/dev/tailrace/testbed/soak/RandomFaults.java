@@ -13,8 +13,12 @@ import java.util.SplittableRandom;
  * Faults and refreshes under writes, beginning with the first snapshot. The seed fixes the faults and the writers'
  * choices, though not how they interleave.
  */
-record RandomFaults(long seed, int faults, int keys) implements Scenario {
+record RandomFaults(long seed, int faults, int keys, List<FaultKind> kinds) implements Scenario {
     private static final int LOAD_SECONDS = 3;
+
+    RandomFaults(long seed, int faults, int keys) {
+        this(seed, faults, keys, List.of(FaultKind.values()));
+    }
 
     @Override
     public boolean passes(Engine engine, Pipeline pipeline) {
@@ -54,7 +58,7 @@ record RandomFaults(long seed, int faults, int keys) implements Scenario {
     private List<FaultKind> schedule(Random random) {
         var schedule = new ArrayList<>(List.of(FaultKind.KILL_PUBLISHER));
         while (schedule.size() < faults) {
-            var once = new ArrayList<>(List.of(FaultKind.values()));
+            var once = new ArrayList<>(kinds);
             var again = new ArrayList<FaultKind>();
             once.forEach(kind -> again.addAll(Collections.nCopies(kind.timesPerRound - 1, kind)));
             for (List<FaultKind> part : List.of(once, again)) {

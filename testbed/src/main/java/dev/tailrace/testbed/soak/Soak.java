@@ -1,5 +1,7 @@
 package dev.tailrace.testbed.soak;
 
+import java.util.List;
+
 import dev.tailrace.testbed.Tool;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -36,6 +38,9 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--minutes", paramLabel = "N", description = "Of the broker's outage. Default: ${DEFAULT-VALUE}.")
     private double minutes = 10;
 
+    @Option(names = "--only", split = ",", paramLabel = "FAULT", description = "Of these: ${COMPLETION-CANDIDATES}.")
+    private List<FaultKind> kinds = List.of(FaultKind.values());
+
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
@@ -46,7 +51,7 @@ public final class Soak implements Callable<Integer> {
     @Override
     public Integer call() {
         Scenario chosen = switch (scenario) {
-            case "faults" -> new RandomFaults(seed, faults, keys);
+            case "faults" -> new RandomFaults(seed, faults, keys, kinds);
             case "big-transaction" -> new BigTransaction(rows);
             case "outage" -> new BrokerOutage(seed, Duration.ofSeconds(Math.round(minutes * 60)), keys);
             default -> null;
