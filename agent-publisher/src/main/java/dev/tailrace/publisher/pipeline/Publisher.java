@@ -97,6 +97,8 @@ public final class Publisher {
         lastProblem = fault.problem();
         delayMillis = Math.min(
                 LONGEST_DELAY_MILLIS, delayMillis + ThreadLocalRandom.current().nextLong(delayMillis));
+        // A rival fences before it can record itself as the owner. To come back in between would be to fence it back.
+        if (config.target().suggestsRival(fault)) delayMillis = LONGEST_DELAY_MILLIS;
     }
 
     private boolean connectAndPump(Monitor monitor) {

@@ -1,9 +1,6 @@
 package dev.tailrace.testbed.soak;
 
 import dev.tailrace.testbed.Artifacts;
-
-import java.nio.file.Path;
-
 import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.Daemon;
 import dev.tailrace.testbed.Database;
@@ -14,6 +11,7 @@ import dev.tailrace.testbed.Proxy;
 import dev.tailrace.testbed.PublisherFile;
 import dev.tailrace.testbed.TopicReader;
 import dev.tailrace.testbed.Wait;
+import java.nio.file.Path;
 import java.util.Map;
 
 /** The system on trial: a daemon's publisher, which reaches each of its servers by a proxy. */
@@ -82,8 +80,10 @@ final class Pipeline implements AutoCloseable {
 
     /** What the programs said last, to explain a failure. A rare one may never recur, so all their files are kept. */
     String report() {
-        Path kept = Artifacts.PROJECT.resolve("target/failed-soak-" + ProcessHandle.current().pid());
-        String said = programs.report() + "\n" + daemon.tailmon("logs", AGENT, "-n", "40").out();
+        Path kept = Artifacts.PROJECT.resolve(
+                "target/failed-soak-" + ProcessHandle.current().pid());
+        String said = programs.report() + "\n"
+                + daemon.tailmon("logs", AGENT, "-n", "40").out();
         programs.run("mkdir", "-p", kept.toString());
         programs.run("cp", "-a", programs.folder().toString(), broker.folder().toString(), kept.toString());
         return said + "\nThe files of the programs and the broker are in " + kept + ".";

@@ -1,9 +1,8 @@
 package dev.tailrace.testbed.soak;
 
-import java.util.List;
-
 import dev.tailrace.testbed.Tool;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import picocli.CommandLine;

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.target.kafka;
 
+import dev.tailrace.control.Fault;
 import dev.tailrace.control.config.Section;
 import dev.tailrace.control.config.Setting;
 import dev.tailrace.control.kafka.ClientSettings;
@@ -9,6 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 
 /** The {@code [target]} section for {@code type=kafka}. */
 public final class KafkaConnector implements TargetConnector {
@@ -58,6 +62,16 @@ public final class KafkaConnector implements TargetConnector {
     @Override
     public String label() {
         return "Kafka";
+    }
+
+    @Override
+    public boolean suggestsRival(Fault failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ProducerFencedException
+                    || cause instanceof InvalidProducerEpochException
+                    || cause instanceof InvalidTxnStateException) return true;
+        }
+        return false;
     }
 
     @Override

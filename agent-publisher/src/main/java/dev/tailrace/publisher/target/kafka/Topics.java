@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -94,7 +95,10 @@ final class Topics implements AutoCloseable {
                         name,
                         partitions.isPresent()
                                 ? info(partitions.get(), Optional.of(await(made.config(name))))
-                                : awaitKnown(name));
+                                : onceKnown(
+                                        name,
+                                        () -> Optional.ofNullable(
+                                                describe(List.of(name)).get(name))));
             }
         }
         return found;
@@ -115,7 +119,15 @@ final class Topics implements AutoCloseable {
 
     /** The end of the partition, open transactions included. */
     long uncommittedEnd(TopicPartition partition) {
-        return offsets(List.of(partition), OffsetSpec.latest()).get(0);
+        return onceKnown(
+                        partition.topic(),
+                        () -> unless(
+                                UnknownTopicOrPartitionException.class,
+                                admin.listOffsets(
+                                                Map.of(partition, OffsetSpec.latest()),
+                                                new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED))
+                                        .partitionResult(partition)))
+                .offset();
     }
 
     Optional<Extent> extent(String name) {
@@ -154,11 +166,11 @@ final class Topics implements AutoCloseable {
     }
 
     /** A broker learns of a new topic a moment after the controller. */
-    private Info awaitKnown(String name) {
+    private <T> T onceKnown(String name, Supplier<Optional<T>> ask) {
         long deadline = System.nanoTime() + Clients.REQUEST_TIMEOUT.toNanos();
         while (System.nanoTime() - deadline < 0) {
-            Info info = describe(List.of(name)).get(name);
-            if (info != null) return info;
+            Optional<T> answer = ask.get();
+            if (answer.isPresent()) return answer.get();
             LockSupport.parkNanos(20_000_000);
         }
         throw clients.explain(new UnknownTopicOrPartitionException("Topic " + name + " is not ready"));
