@@ -1,9 +1,5 @@
 package dev.tailrace.publisher.format.debezium;
 
-import org.jspecify.annotations.Nullable;
-
-import dev.tailrace.publisher.model.Stamp;
-
 import static dev.tailrace.publisher.format.debezium.DebeziumTypes.LONG;
 import static dev.tailrace.publisher.format.debezium.DebeziumTypes.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -18,10 +14,12 @@ import dev.tailrace.publisher.model.Change;
 import dev.tailrace.publisher.model.Column;
 import dev.tailrace.publisher.model.Operation;
 import dev.tailrace.publisher.model.Origin;
+import dev.tailrace.publisher.model.Stamp;
 import dev.tailrace.publisher.model.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code source} block of an envelope: where and when a change was committed. */
 final class SourceBlock {

@@ -1,12 +1,8 @@
 package dev.tailrace.publisher.source.mysql;
 
 import dev.tailrace.publisher.source.SocketMaker;
-
-import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
-import javax.net.SocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
