@@ -41,7 +41,7 @@ final class Sorter {
         producer.accept(record);
     }
 
-    /** Hands the producer all that is held. The caller then flushes or commits. */
+    /** Hands the producer all that is held. The caller then flushes. */
     void release() {
         int topics = 0;
         for (List<ProducerRecord<byte[], byte[]>> records : held.values()) {

@@ -120,15 +120,15 @@ final class Writer implements AutoCloseable {
         if (!transactional) awaitAcknowledgements();
     }
 
+    /** Asks for the commit only once every message is known to be stored, the checkpoint among them. */
     void commit() {
-        sorter.release();
+        awaitAcknowledgements();
         try {
             if (inTransaction) producer.commitTransaction();
             inTransaction = false;
         } catch (KafkaException | IllegalStateException e) {
             throw explain(e);
         }
-        awaitAcknowledgements();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the outcome.
