@@ -42,6 +42,13 @@
       <artifactId>mongodb-driver-sync</artifactId>
       <version>5.6.2</version>
     </dependency>
+    <!-- The compiler needs the annotations on pgjdbc's own classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.52.0</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>

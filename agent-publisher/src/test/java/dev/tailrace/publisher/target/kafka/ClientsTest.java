@@ -12,13 +12,14 @@ import org.junit.jupiter.api.Test;
 class ClientsTest {
     @Test
     void ourTimeoutsMakeRoomForALongerOneOfTheUsers() throws IOException {
-        try (var silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
-            var clients = new Clients(
-                    "shop",
-                    Map.of("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort(), "request.timeout.ms", "60000"));
-
-            assertThatNoException().isThrownBy(() -> new Topics(clients).close());
-            assertThatNoException().isThrownBy(() -> new Writer(clients, false, List.of()).close());
+        int closedPort;
+        try (var free = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+            closedPort = free.getLocalPort();
         }
+        var clients = new Clients(
+                "shop", Map.of("bootstrap.servers", "127.0.0.1:" + closedPort, "request.timeout.ms", "60000"));
+
+        assertThatNoException().isThrownBy(() -> new Topics(clients).close());
+        assertThatNoException().isThrownBy(() -> new Writer(clients, false, List.of()).close());
     }
 }
