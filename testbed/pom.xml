@@ -94,8 +94,8 @@
         <configuration>
           <!-- The tests mostly wait for other processes; the optimising compiler would only take their CPU. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8</argLine>
-          <!-- Each has servers of its own. -->
-          <forkCount>2</forkCount>
+          <!-- Each has servers of its own. Two would leave two cores idle a fifth of the time. -->
+          <forkCount>3</forkCount>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

@@ -26,7 +26,7 @@ public final class Debezium implements AutoCloseable {
     private final String restUrl = "http://" + Ports.HOST + ":" + Ports.free();
     private final String profile;
     private String streaming = "Processing messages";
-    private List<String> jvmOptions = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    private List<String> jvmOptions = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xverify:none");
 
     /** The name serves as topic prefix, slot and publication. */
     public Debezium(String name, Database database, KafkaBroker broker) {

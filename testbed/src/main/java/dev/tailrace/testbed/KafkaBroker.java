@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A real Kafka broker in a JVM of its own. It keeps its ports and data from stop to start. */
 public final class KafkaBroker implements AutoCloseable {
     private static final List<String> QUICK_JVM =
-            List.of("-Xms256m", "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+            List.of("-Xms256m", "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xverify:none");
     private static final List<String> FULL_JVM = List.of("-Xms1g", "-Xmx1g");
     private static final String SETTINGS = """
             process.roles=broker,controller

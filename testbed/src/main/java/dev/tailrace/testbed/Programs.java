@@ -28,7 +28,6 @@ public final class Programs implements AutoCloseable {
     /** Spares the CPU that the optimising compiler would spend on short-lived JVMs. Not for measuring. */
     public Programs withQuickJvms() {
         setEnvironment("TAILRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        setEnvironment("TAILRACE_ARCHIVE_ON", "run");
         return this;
     }
 

@@ -63,6 +63,7 @@ public final class SchemaRegistry implements AutoCloseable {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+UseSerialGC",
                         "-XX:TieredStopAtLevel=1",
+                        "-Xverify:none",
                         "-XX:-UsePerfData",
                         "-Xmx512m",
                         "-Dquarkus.http.host=" + Ports.HOST,

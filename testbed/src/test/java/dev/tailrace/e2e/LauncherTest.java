@@ -48,7 +48,7 @@ class LauncherTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"daemon, kafka-clients", "mon-cli, netty", "publisher, netty"})
+    @CsvSource({"daemon, postgresql", "mon-cli, netty", "publisher, netty"})
     void eachProgramFindsItsOwnLibrariesAndNoOthers(String module, String foreign) throws IOException {
         Path lib = Programs.INSTALLATION.resolve("lib");
         try (var jar = new JarFile(lib.resolve("tailrace-" + module + "-" + Programs.version() + ".jar")

@@ -57,6 +57,7 @@ public final class Rig implements AfterEachCallback, AutoCloseable {
     }
 
     public Programs programs() {
+        ClassArchive.make();
         if (programs == null) programs = new Programs().withQuickJvms();
         return programs;
     }

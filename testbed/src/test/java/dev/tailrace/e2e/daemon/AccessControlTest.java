@@ -46,7 +46,13 @@ class AccessControlTest {
                                 Command.CANCEL_REFRESH,
                                 Command.SCHEMA_CLEAR,
                                 Command.SCHEMA_RESET),
-                "admin", List.of(Command.RELOAD, Command.RELOAD_ACCESS, Command.ACKNOWLEDGE),
+                "admin",
+                        List.of(
+                                Command.RELOAD,
+                                Command.RELOAD_ACCESS,
+                                Command.ACKNOWLEDGE,
+                                Command.DRAIN,
+                                Command.CANCEL_DRAIN),
                 "sysadm", List.of(Command.SHUTDOWN));
         assertThat(needs.values().stream().flatMap(List::stream)).containsExactlyInAnyOrder(Command.values());
         for (String needed : RIGHTS) {

@@ -35,7 +35,6 @@ class UpgradeTest {
         install(Programs.INSTALLATION, prefix);
         assertThat(prefix.resolve("current/lib")).isDirectoryNotContaining("glob:**.jsa*");
         programs.setEnvironment("PATH", prefix.resolve("bin") + ":" + System.getenv("PATH"));
-        programs.setEnvironment("TAILRACE_ARCHIVE_ON", "check");
         assertThat(programs.run("tailrace-release", "rollback").err()).contains("no previous release");
         Path first = prefix.resolve("current").toRealPath();
         Files.createFile(prefix.resolve("current/plugins/mine.jar"));
