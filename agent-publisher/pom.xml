@@ -51,7 +51,6 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-25</version>
     </dependency>
     <!-- The compiler needs the driver's annotations to read its classes without a warning. -->
     <dependency>

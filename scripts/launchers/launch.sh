@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What the launchers share. Each sets home, module, main, options and typical, and then reads this file.
+# What the launchers share. Each sets home, module, main, options, typical and archiving, and then reads this file.
 # shellcheck disable=SC2154,SC2086,SC2296
 
 java=java

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Sets sharing to the JVM option for an archive of parsed classes, which takes a third or more off a start.
-# An archive fits one JVM and one place of the jars, so it cannot be shipped: the first typical command leaves one
-# as it exits, and a later launcher adopts it. Deleting archives is always safe.
+# An archive fits one JVM and one place of the jars, so it cannot be shipped: the first archiving command leaves one
+# as it exits, and the next launcher adopts it if it has more than typical kB. Deleting archives is always safe.
 # shellcheck disable=SC2154,SC2034
 
 sharing=-Xshare:auto
@@ -14,7 +14,7 @@ archive=$cache/$module$stamp.jsa
 
 if [ ! -f "$archive" ]; then
     for left in "$archive".*; do
-        if [ ! -f "$left" ] || [ -d "/proc/${left##*.}" ] || [ -z "$typical" ]; then continue; fi
+        if [ ! -f "$left" ] || [ -d "/proc/${left##*.}" ]; then continue; fi
         if [ "$(stat -c %s "$left")" -gt $((typical * 1024)) ]; then
             rm -f "$cache/$module"-*.jsa
             mv -f "$left" "$archive"
@@ -25,6 +25,6 @@ fi
 
 if [ -f "$archive" ]; then
     sharing=-XX:SharedArchiveFile=$archive
-elif [ -n "$typical" ] && mkdir -p "$cache" 2>/dev/null && [ -w "$cache" ]; then
+elif [ -n "$archiving" ] && mkdir -p "$cache" 2>/dev/null && [ -w "$cache" ]; then
     sharing=-XX:ArchiveClassesAtExit=$archive.$$
 fi

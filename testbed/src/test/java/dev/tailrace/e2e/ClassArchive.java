@@ -22,8 +22,6 @@ final class ClassArchive {
             database.execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
             String file = new PublisherFile(programs.folder(), "archive", database, SharedServers.kafka()).save();
             programs.run("tailpub", "run", file, "--until-caught-up").succeeded();
-            // The next launcher of the same command adopts it.
-            programs.run("tailpub", "run", "--help");
         }
     }
 }

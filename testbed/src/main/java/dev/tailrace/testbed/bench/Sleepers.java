@@ -22,8 +22,12 @@ final class Sleepers {
 
     private final Set<Long> older = pids();
 
-    /** Reads no command line until enough processes exist, which would slow the launch that is being timed. */
+    /** Looks seldom at first, and reads no command line until enough processes exist, so as not to slow the launch that is being timed. */
     List<Long> awaitAll(int agents, int processesEach) {
+        Wait.until("most of the agents' processes", () -> {
+            Wait.pause(Duration.ofMillis(50));
+            return newer(older).size() >= agents * processesEach * 3 / 4;
+        });
         Wait.until("the agents' processes", () -> newer(older).size() >= agents * processesEach);
         Wait.until("the agents", () -> among(newer(older)).size() == agents);
         return among(newer(older));
