@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,8 +30,11 @@ final class Sleepers {
             return newer(older).size() >= agents * processesEach * 3 / 4;
         });
         Wait.until("the agents' processes", () -> newer(older).size() >= agents * processesEach);
-        Wait.until("the agents", () -> among(newer(older)).size() == agents);
-        return among(newer(older));
+        var found = new AtomicReference<List<Long>>(List.of());
+        Wait.until(
+                "the agents",
+                () -> found.updateAndGet(earlier -> among(newer(older))).size() == agents);
+        return found.get();
     }
 
     /** Kills one and returns how long its successor took. */
