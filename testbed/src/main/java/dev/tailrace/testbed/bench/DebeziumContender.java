@@ -4,6 +4,7 @@ import dev.tailrace.testbed.Child;
 import dev.tailrace.testbed.Database;
 import dev.tailrace.testbed.Debezium;
 import dev.tailrace.testbed.KafkaBroker;
+import dev.tailrace.testbed.TopicReader;
 import java.nio.file.Path;
 
 /** Debezium at its fastest: large batches, JSON without schemas, at least once. */
@@ -36,8 +37,14 @@ record DebeziumContender(boolean forLatency) implements Contender {
             public void markStartOfBacklog() {
                 debezium.connector("snapshot.mode", "no_data");
                 if (!database.type().equals("postgres")) {
-                    // Only its own stored offset holds a place in a binlog.
-                    debezium.startStreaming().stop();
+                    // Only its own stored offset holds a place in a binlog, and only a record stores one.
+                    debezium.connector("include.schema.changes", "true");
+                    Child marking = debezium.startStreaming();
+                    try (var schemaChanges = new TopicReader(broker, name)) {
+                        schemaChanges.await(1);
+                    }
+                    marking.stop();
+                    debezium.connector("include.schema.changes", "false");
                     return;
                 }
                 database.execute(
