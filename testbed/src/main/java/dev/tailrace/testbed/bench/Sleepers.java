@@ -34,7 +34,7 @@ final class Sleepers {
         Wait.until(
                 "the agents",
                 () -> found.updateAndGet(earlier -> among(newer(older))).size() == agents);
-        return found.get();
+        return Objects.requireNonNull(found.get());
     }
 
     /** Kills one and returns how long its successor took. */
