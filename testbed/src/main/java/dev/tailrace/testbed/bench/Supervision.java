@@ -41,6 +41,7 @@ final class Supervision implements BenchCase {
 
     @Override
     public void run(Plan plan, Servers servers) {
+        shutDownOnce();
         var ours = new ArrayList<Figures>();
         var theirs = new ArrayList<Figures>();
         for (int run = 0; run < plan.runs(); run++) {
@@ -58,6 +59,17 @@ final class Supervision implements BenchCase {
                 "%n%-10s %10s %14s %10s %12s%n", "entries", "start ms", "inventory ms", "reload ms", "resident MB");
         scale(AGENTS);
         scale(AGENTS * 10);
+    }
+
+    /** Leaves the archive of classes that every later start has, as supervisord has its compiled modules. */
+    private static void shutDownOnce() {
+        try (var programs = new Programs()) {
+            var daemon = new Daemon(programs);
+            daemon.addAgent("first", "program=sleep", "args=1000", "auto_start=yes");
+            daemon.start();
+            daemon.awaitRunning("first");
+            daemon.process().stop();
+        }
     }
 
     private static Figures measure(boolean tailrace) {
