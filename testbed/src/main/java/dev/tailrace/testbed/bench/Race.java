@@ -10,6 +10,11 @@ import java.util.Map;
 /** The contenders take turns at publishing the same rows. The ratios are against the last of them. */
 record Race(String name, String description, Work work, Workload workload, List<Contender> contenders)
         implements BenchCase {
+    /** A turn that does not count, as whoever goes first pays for the broker's compilation and the cold caches. */
+    private static final int WARM_UP = 0;
+
+    private static final String CEILING = "the server alone, into nothing";
+
     enum Work {
         BACKLOG,
         SNAPSHOT
@@ -31,12 +36,15 @@ record Race(String name, String description, Work work, Workload workload, List<
             workload.load(database, changes);
 
             System.out.println(Result.HEADING);
-            if (ceiling != null) System.out.println(ceiling.measure(changes).line("the server alone, into nothing"));
+            if (ceiling != null) System.out.println(ceiling.measure(changes).line(CEILING));
+            else if (plan.withPeers() && database.type().equals("postgres"))
+                System.out.println(CopyCeiling.measure(database, workload.tables(), changes)
+                        .line(CEILING));
             var results = new LinkedHashMap<String, List<Result>>();
             for (Turn turn : turns) {
                 try (Contender.Entry entry = turn.entry) {
                     Result result = turn.meter.measure(entry::start, changes);
-                    record(results, turn.run, turn.contender.title(), result);
+                    if (turn.run != WARM_UP) record(results, turn.run, turn.contender.title(), result);
                 }
             }
             summarise(results);
@@ -45,8 +53,8 @@ record Race(String name, String description, Work work, Workload workload, List<
 
     private List<Turn> enter(Plan plan, Database database, KafkaBroker broker) {
         var turns = new ArrayList<Turn>();
-        for (int run = 1; run <= plan.runs(); run++) {
-            for (Contender contender : contenders) {
+        for (int run = WARM_UP; run <= plan.runs(); run++) {
+            for (Contender contender : run == WARM_UP ? contenders.subList(0, 1) : contenders) {
                 if (contender.isPeer() && !plan.withPeers()) continue;
                 String publisher = database.name() + "_" + turns.size();
                 List<String> topics = workload.tables().stream()
