@@ -30,6 +30,9 @@ public interface Target extends Outlets, AutoCloseable {
     /** Makes the messages sent so far durable together with these changes of state, in order; null removes a key. */
     void commit(Map<String, byte @Nullable []> state);
 
+    /** Hurries the messages sent so far to those readers who do not wait for a commit. */
+    default void flush() {}
+
     /** Is called about once a second while no message waits for its commit. */
     default void idle() {}
 

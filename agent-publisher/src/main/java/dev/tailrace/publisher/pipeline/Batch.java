@@ -140,6 +140,12 @@ final class Batch implements ChangeStream.Listener {
         return boundary;
     }
 
+    void flush() {
+        board.watchdog().enter();
+        session.target().flush();
+        board.watchdog().leave();
+    }
+
     void commitAt(Position position) {
         long startNanos = System.nanoTime();
         boolean recordsChanged = session.state().hasUncommitted();

@@ -17,6 +17,9 @@ final class Pump {
 
     private static final long BULK_BATCH_NANOS = 500 * MILLI;
 
+    /** A commit costs the target several times what a message does, so a steady trickle of changes shares them. */
+    private static final long COMMIT_GAP_NANOS = 10 * MILLI;
+
     /** In bulk work a pause this short is the server catching its breath, and no reason to commit. */
     private static final long BULK_PAUSE_NANOS = 30 * MILLI;
 
@@ -32,6 +35,7 @@ final class Pump {
     private final Commands commands;
     private final Consumer<Change> rows;
     private Position checkpoint;
+    private boolean wasSilent;
     private long busyNanos = System.nanoTime();
     private long committedNanos = System.nanoTime();
 
@@ -74,13 +78,18 @@ final class Pump {
         boolean pending = !batch.isEmpty() || session.state().hasUncommitted();
         boolean busy = loaded || received;
         if (busy && pending) busyNanos = now;
+        wasSilent |= !busy;
         if (pending) {
             boolean bulk = batch.hasChanges()
                     ? session.stream().isBehind()
                     : !session.loads().isIdle();
             long age = batch.isEmpty() ? now - committedNanos : batch.ageNanos(now);
-            boolean idle = !busy && now - busyNanos >= (bulk ? BULK_PAUSE_NANOS : 0);
-            if (idle || age >= (bulk ? BULK_BATCH_NANOS : LIVE_BATCH_NANOS)) commit(position);
+            // A transaction that came after a silence is likely alone, and to make sure would delay it.
+            boolean idle = bulk ? !busy && now - busyNanos >= BULK_PAUSE_NANOS : wasSilent;
+            wasSilent = !busy;
+            boolean rested = now - committedNanos >= COMMIT_GAP_NANOS;
+            if ((idle && rested) || age >= (bulk ? BULK_BATCH_NANOS : LIVE_BATCH_NANOS)) commit(position);
+            else if (idle) batch.flush();
             return;
         }
         board.reached(position);

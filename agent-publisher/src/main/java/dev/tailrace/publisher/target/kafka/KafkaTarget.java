@@ -71,7 +71,7 @@ final class KafkaTarget implements Target, SchemaStore {
     @Override
     public Map<String, byte[]> takeOver(Collection<String> expected) {
         known.putAll(topics.ensure(withOwn(expected), specs));
-        writer = new Writer(clients, transactional, known.values());
+        writer = new Writer(clients, transactional, known);
         try {
             return readOwn(stateTopic, true);
         } catch (Fault e) {
@@ -116,6 +116,11 @@ final class KafkaTarget implements Target, SchemaStore {
         requireNonNull(writer).barrier();
         state.forEach((key, value) -> put(stateTopic, key, value));
         writer.commit();
+    }
+
+    @Override
+    public void flush() {
+        requireNonNull(writer).awaitAcknowledgements();
     }
 
     @Override

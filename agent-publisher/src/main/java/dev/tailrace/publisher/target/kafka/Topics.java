@@ -26,6 +26,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
@@ -123,9 +124,7 @@ final class Topics implements AutoCloseable {
                         partition.topic(),
                         () -> unless(
                                 UnknownTopicOrPartitionException.class,
-                                admin.listOffsets(
-                                                Map.of(partition, OffsetSpec.latest()),
-                                                new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED))
+                                listOffsets(List.of(partition), OffsetSpec.latest())
                                         .partitionResult(partition)))
                 .offset();
     }
@@ -147,12 +146,16 @@ final class Topics implements AutoCloseable {
     }
 
     private List<Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
-        var found = admin.listOffsets(
-                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
-                new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED));
+        ListOffsetsResult found = listOffsets(partitions, which);
         return partitions.stream()
                 .map(partition -> await(found.partitionResult(partition)).offset())
                 .toList();
+    }
+
+    private ListOffsetsResult listOffsets(List<TopicPartition> partitions, OffsetSpec which) {
+        return admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
+                new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED));
     }
 
     void delete(String name) {

@@ -1,13 +1,18 @@
 package dev.tailrace.publisher.target.kafka;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.control.Fault;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -21,9 +26,12 @@ final class Writer implements AutoCloseable {
 
     private static final int FIRST_WINDOW_BYTES = 1 << 20;
     private static final long SLOW_FLUSH_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long MIN_SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long MAX_SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int MIN_BATCH_BYTES = 16 << 10;
     private static final int MAX_BATCH_BYTES = 256 << 10;
     private static final int MAX_REQUEST_BYTES = 1 << 30;
+    private static final int LOOKUPS_AT_ONCE = 32;
     private static final int LINGER_MILLIS = 20;
     private static final long DELIVERY_TIMEOUT_MILLIS = 45_000;
     private static final long TRANSACTION_TIMEOUT_MILLIS = 60_000;
@@ -35,7 +43,8 @@ final class Writer implements AutoCloseable {
     private final Callback keepFailure = (metadata, exception) -> {
         if (exception != null) failure.compareAndSet(null, exception);
     };
-    private final Sorter sorter = new Sorter(this::produce, this::flush);
+    private final Relay relay = new Relay(this::produce);
+    private final Sorter sorter = new Sorter(relay::send, this::flush);
     private long unacknowledgedBytes;
 
     /** Shrinks on a slow link or under a quota, so that what is sent does not time out in the queue. */
@@ -43,8 +52,14 @@ final class Writer implements AutoCloseable {
 
     private boolean inTransaction;
 
+    /**
+     * When the last commit's markers are likely written, which takes the brokers about twice as long as the commit.
+     * A message that comes sooner is put off by 20 ms.
+     */
+    private long settledNanos = System.nanoTime();
+
     /** Fences every earlier writer of this publisher, if transactional. */
-    Writer(Clients clients, boolean transactional, Collection<Topics.Info> topics) {
+    Writer(Clients clients, boolean transactional, Map<String, Topics.Info> topics) {
         this.clients = clients;
         this.transactional = transactional;
         var fixed = new HashMap<String, Object>(Map.of("acks", "all", "enable.idempotence", true));
@@ -52,7 +67,7 @@ final class Writer implements AutoCloseable {
         producer = clients.producer(
                 Map.of(
                         "batch.size",
-                        batchBytes(topics),
+                        batchBytes(topics.values()),
                         "linger.ms",
                         LINGER_MILLIS,
                         "compression.type",
@@ -70,6 +85,7 @@ final class Writer implements AutoCloseable {
                         "transaction.timeout.ms",
                         (int) TRANSACTION_TIMEOUT_MILLIS),
                 fixed);
+        lookUp(topics.keySet());
         try {
             if (transactional) producer.initTransactions();
         } catch (KafkaException e) {
@@ -104,9 +120,18 @@ final class Writer implements AutoCloseable {
         return Math.min(share, smallestLimit / 2);
     }
 
+    /** Left alone, the producer stops to ask the brokers about each topic at its first message. It joins these calls. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A message to that topic will meet the same failure.
+    private void lookUp(Set<String> topics) {
+        ExecutorService callers = Executors.newFixedThreadPool(LOOKUPS_AT_ONCE, Background.threads("topic-lookup"));
+        topics.forEach(topic -> callers.submit(() -> producer.partitionsFor(topic)));
+        callers.shutdown();
+    }
+
     void send(ProducerRecord<byte[], byte[]> record, long bytes) {
+        if (transactional && !inTransaction) begin();
         sorter.send(record);
-        unacknowledgedBytes += bytes;
+        unacknowledgedBytes += Math.max(1, bytes);
         if (unacknowledgedBytes <= windowBytes && failure.get() == null) return;
         long startNanos = System.nanoTime();
         awaitAcknowledgements();
@@ -124,33 +149,46 @@ final class Writer implements AutoCloseable {
     void commit() {
         awaitAcknowledgements();
         try {
-            if (inTransaction) producer.commitTransaction();
+            if (!inTransaction) return;
+            long startNanos = System.nanoTime();
+            producer.commitTransaction();
             inTransaction = false;
+            long now = System.nanoTime();
+            settledNanos = now + Math.min(MAX_SETTLING_NANOS, MIN_SETTLING_NANOS + 2 * (now - startNanos));
         } catch (KafkaException | IllegalStateException e) {
             throw explain(e);
         }
     }
 
+    private void begin() {
+        try {
+            producer.beginTransaction();
+            inTransaction = true;
+        } catch (KafkaException | IllegalStateException e) {
+            throw explain(e);
+        }
+    }
+
+    /** May be called on the relay's thread. Nothing follows a message that failed. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the outcome.
     private void produce(ProducerRecord<byte[], byte[]> record) {
         try {
-            if (transactional && !inTransaction) {
-                producer.beginTransaction();
-                inTransaction = true;
-            }
-            producer.send(record, keepFailure);
+            if (failure.get() == null) producer.send(record, keepFailure);
         } catch (KafkaException | IllegalStateException e) {
-            throw explain(e);
+            failure.compareAndSet(null, e);
         }
     }
 
-    private void awaitAcknowledgements() {
+    void awaitAcknowledgements() {
+        if (unacknowledgedBytes == 0) return;
+        LockSupport.parkNanos(settledNanos - System.nanoTime());
         sorter.release();
         flush();
         unacknowledgedBytes = 0;
     }
 
     private void flush() {
+        relay.drain();
         try {
             producer.flush();
         } catch (KafkaException e) {
@@ -168,6 +206,7 @@ final class Writer implements AutoCloseable {
     /** Closing aborts an open transaction if there is time, which spares consumers the wait for its time-out. */
     @Override
     public void close() {
+        relay.close();
         producer.close(inTransaction ? Duration.ofSeconds(2) : Duration.ZERO);
     }
 }

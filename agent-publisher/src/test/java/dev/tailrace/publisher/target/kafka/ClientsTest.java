@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +19,6 @@ class ClientsTest {
                 "shop", Map.of("bootstrap.servers", "127.0.0.1:" + closedPort, "request.timeout.ms", "60000"));
 
         assertThatNoException().isThrownBy(() -> new Topics(clients).close());
-        assertThatNoException().isThrownBy(() -> new Writer(clients, false, List.of()).close());
+        assertThatNoException().isThrownBy(() -> new Writer(clients, false, Map.of()).close());
     }
 }
