@@ -75,6 +75,11 @@ final class Load implements AutoCloseable {
         return phase == Phase.DONE;
     }
 
+    /** Sets the readers to work at once, if nothing must come first. */
+    void begin() {
+        if (phase == Phase.READING) reading();
+    }
+
     void observe(Change change) {
         TableLoad rows = reading;
         if (rows != null) rows.observe(change);
@@ -128,8 +133,7 @@ final class Load implements AutoCloseable {
     }
 
     private boolean read(Position stream) {
-        TableLoad rows = reading;
-        if (rows == null) reading = rows = new TableLoad(progress, settings, readers);
+        TableLoad rows = reading();
         boolean published = rows.publishChunk(stream, out);
         boolean done = rows.isDone();
         if (published || done) save(rows.advance(progress));
@@ -139,6 +143,12 @@ final class Load implements AutoCloseable {
         reading = null;
         if (progress.purpose() == LoadProgress.Purpose.SNAPSHOT) finish();
         return true;
+    }
+
+    private TableLoad reading() {
+        TableLoad rows = reading;
+        if (rows == null) reading = rows = new TableLoad(progress, settings, readers);
+        return rows;
     }
 
     private boolean retract(Position stream) {

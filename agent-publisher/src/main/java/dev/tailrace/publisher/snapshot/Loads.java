@@ -105,7 +105,10 @@ public final class Loads implements AutoCloseable {
         Load load = active;
         if (load == null) return startNext(out, publishing);
         boolean happened = load.step(stream);
-        if (load.isDone()) forget(load.progress().table());
+        if (load.isDone()) {
+            forget(load.progress().table());
+            startNext(out, publishing);
+        }
         return happened;
     }
 
@@ -143,7 +146,9 @@ public final class Loads implements AutoCloseable {
         }
         LoadProgress next = waiting.values().iterator().next();
         if (readers == null) readers = new ReaderPool(connector, settings.readers());
-        active = new Load(next, repairKeys.remove(next.table()), settings, readers, journal, publishing, out);
+        var load = new Load(next, repairKeys.remove(next.table()), settings, readers, journal, publishing, out);
+        load.begin();
+        active = load;
         waiting.remove(next.table());
         return true;
     }

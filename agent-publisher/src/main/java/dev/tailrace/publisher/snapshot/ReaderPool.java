@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.snapshot;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.publisher.model.Connector;
 import dev.tailrace.publisher.model.Source;
 import dev.tailrace.publisher.model.TableReader;
@@ -24,11 +25,7 @@ final class ReaderPool implements AutoCloseable {
     ReaderPool(Connector connector, int size) {
         this.connector = connector;
         this.size = size;
-        threads = Executors.newFixedThreadPool(size, task -> {
-            var thread = new Thread(task, "chunk-reader");
-            thread.setDaemon(true);
-            return thread;
-        });
+        threads = Executors.newFixedThreadPool(size, Background.threads("chunk-reader"));
     }
 
     void serve(ChunkQueue queue) {

@@ -5,13 +5,16 @@ import dev.tailrace.publisher.model.Chunk;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.TableReader;
 import dev.tailrace.publisher.model.Visibility;
+import dev.tailrace.publisher.source.PackedRows;
 import dev.tailrace.publisher.source.mysql.types.Mapping;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlTableReader implements TableReader {
     private static final long CHUNK_BYTES = 2 << 20;
     /** Rows can turn out far larger than those before them. Past this a chunk is given up for a smaller one. */
-    private static final long MAX_CHUNK_BYTES = 64 << 20;
+    private static final long MAX_CHUNK_BYTES = 4 * CHUNK_BYTES;
 
     private static final long FIRST_ROWS = 64;
     private static final long MAX_ROWS = 50_000;
@@ -37,6 +40,7 @@ final class MySqlTableReader implements TableReader {
     private final Catalog catalog;
     private final Commits commits;
     private final Map<String, Long> preparedSinceNanos = new HashMap<>();
+    private final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
     private Catalog.@Nullable Definition last;
     private long rowsPerChunk = FIRST_ROWS;
 
@@ -132,20 +136,21 @@ final class MySqlTableReader implements TableReader {
             throw new PlanOutdated();
         }
         Slice unread = null;
-        Spool rows = select(table, slice);
+        Relation relation = catalog.relation(table);
+        var view = new WireRow(relation.selected(), relation.selected().length);
+        Chunk.Rows rows = slice.buckets() > 0 ? selectBucket(table, slice, view) : select(table, slice, view);
         while (rows == null) {
             List<String> cut =
                     slice.keyAt(database, table, rowsPerChunk - 1, false).orElseThrow();
             unread = Slice.parse(range).beyond(cut);
             slice = slice.upTo(cut);
-            rows = select(table, slice);
+            rows = select(table, slice, view);
         }
         database.execute("COMMIT");
-        Relation relation = catalog.relation(table);
         BinlogPosition now = binlog.now();
         return new Chunk(
                 relation.table(),
-                new SelectedRows(rows, new WireRow(relation.selected(), relation.selected().length)),
+                rows,
                 ChangeDetails.stamp(relation.table().name(), now),
                 visibility,
                 // By its place alone, as MySQL adds a GTID to its set only after the transaction is visible.
@@ -168,26 +173,36 @@ final class MySqlTableReader implements TableReader {
     }
 
     /** Null if the slice holds too much, in which case {@link #rowsPerChunk} is less than its rows. */
-    private @Nullable Spool select(Catalog.Definition table, Slice slice) {
-        String columns = table.columns().stream()
-                .map(column -> Mapping.selectExpression(column, Database.identifier(column.name())))
-                .collect(Collectors.joining(", ", "SELECT ", ""));
-        boolean keyed = slice.buckets() == 0;
-        if (!keyed) database.limitSilence(0);
-        Reply reply = Reply.toQuery(database, columns + slice.from(table));
-        var rows = new Spool();
+    private Chunk.@Nullable Rows select(Catalog.Definition table, Slice slice, WireRow view) {
+        Reply reply = query(table, slice);
+        var rows = new PackedRows(spareBlocks);
         long count = 0;
         long bytes = 0;
         for (byte[] row = reply.next(); row != null; row = reply.next()) {
-            if (!keyed || bytes < MAX_CHUNK_BYTES) rows.add(row);
+            if (bytes < MAX_CHUNK_BYTES) rows.add(row);
             count++;
             bytes += row.length;
         }
-        if (!keyed) database.limitSilence(Login.SILENCE_LIMIT_SECONDS);
         if (count > 0)
             rowsPerChunk = Math.max(1, Math.min(Math.min(MAX_ROWS, 8 * rowsPerChunk), CHUNK_BYTES * count / bytes));
-        if (rows.end().count() == count) return rows;
-        rows.close();
+        if (rows.size() == count) return new SelectedRows(rows, view);
+        rows.release();
         return null;
+    }
+
+    private Chunk.Rows selectBucket(Catalog.Definition table, Slice slice, WireRow view) {
+        database.limitSilence(0);
+        Reply reply = query(table, slice);
+        var rows = new Spool();
+        for (byte[] row = reply.next(); row != null; row = reply.next()) rows.add(row);
+        database.limitSilence(Login.SILENCE_LIMIT_SECONDS);
+        return new SpooledRows(rows, view);
+    }
+
+    private Reply query(Catalog.Definition table, Slice slice) {
+        String columns = table.columns().stream()
+                .map(column -> Mapping.selectExpression(column, Database.identifier(column.name())))
+                .collect(Collectors.joining(", ", "SELECT ", ""));
+        return Reply.toQuery(database, columns + slice.from(table));
     }
 }

@@ -2,22 +2,23 @@ package dev.tailrace.publisher.source.mysql;
 
 import dev.tailrace.publisher.model.Chunk;
 import dev.tailrace.publisher.model.Row;
+import dev.tailrace.publisher.source.PackedRows;
 
 /** The rows of one query, in the server's text form. */
-record SelectedRows(Spool rows, WireRow view) implements Chunk.Rows {
+record SelectedRows(PackedRows rows, WireRow view) implements Chunk.Rows {
     @Override
     public int size() {
-        return (int) rows.end().count();
+        return rows.size();
     }
 
     @Override
     public Row get(int index) {
-        view.pointAtText(rows.get(index));
+        view.pointAtText(rows.array(index), rows.start(index));
         return view;
     }
 
     @Override
     public void release() {
-        rows.close();
+        rows.release();
     }
 }

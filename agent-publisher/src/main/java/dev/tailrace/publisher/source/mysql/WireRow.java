@@ -31,9 +31,9 @@ final class WireRow implements Row {
     }
 
     /** Points at a row of a query's result, in which each value follows its length. */
-    void pointAtText(byte[] row) {
+    void pointAtText(byte[] row, int start) {
         bytes = row;
-        var values = new Cursor(row, 0, row.length);
+        var values = new Cursor(row, start, row.length);
         for (int i = 0; i < offsets.length; i++) {
             if (values.peek() == TEXT_NULL) {
                 values.skip(1);

@@ -2,6 +2,7 @@ package dev.tailrace.publisher.source.postgres;
 
 import dev.tailrace.publisher.model.Chunk;
 import dev.tailrace.publisher.model.Row;
+import dev.tailrace.publisher.source.PackedRows;
 
 /** Rows of a binary COPY whose first field is the row's address. */
 record CopiedRows(PackedRows rows, WireRow view) implements Chunk.Rows {

@@ -5,6 +5,7 @@ import dev.tailrace.publisher.model.Chunk;
 import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.TableReader;
 import dev.tailrace.publisher.model.Visibility;
+import dev.tailrace.publisher.source.PackedRows;
 import dev.tailrace.publisher.source.postgres.types.Wire;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,11 @@ final class PgTableReader implements TableReader {
     private static final long CHUNK_BYTES = 2 << 20;
     private static final long MAX_CHUNK_BYTES = 3 * CHUNK_BYTES;
     private static final long MAX_PAGES = 4096;
+    private static final long FIRST_PAGES = 32;
     private static final long FIRST_ROW_LIMIT = 512;
+
+    /** For a table with no values stored out of line, whose pages bound what a read holds. */
+    private static final long INLINE_ROW_LIMIT = 8192;
 
     /** What a row costs in memory beyond its bytes. */
     private static final int ROW_OVERHEAD = 24;
@@ -118,7 +123,7 @@ final class PgTableReader implements TableReader {
     public Split split(TableName table, String text, long rows) {
         if (!table.equals(lastTable)) {
             lastTable = table;
-            pagesPerChunk = 8;
+            pagesPerChunk = FIRST_PAGES;
             rowsPerPage = 200;
             rowLimit = FIRST_ROW_LIMIT;
         }
@@ -182,17 +187,22 @@ final class PgTableReader implements TableReader {
      * the snapshot, because an older snapshot sees a rewritten table as empty.
      */
     private String begin(TableName table, PageRange range) throws PlanOutdated {
-        record Leaf(TableName name, boolean direct, String constraint) {}
+        record Leaf(TableName name, boolean direct, String constraint, boolean inline) {}
         String sql = """
                 SELECT nspname, relname, has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE'),
-                       coalesce(CASE WHEN relispartition THEN pg_get_partition_constraintdef(c.oid) END, 'true')
+                       coalesce(CASE WHEN relispartition THEN pg_get_partition_constraintdef(c.oid) END, 'true'),
+                       coalesce(pg_relation_size(nullif(reltoastrelid, 0)), 0) = 0
                 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = ?::oid""";
         Leaf leaf = database.first(
                         sql,
                         row -> new Leaf(
-                                new TableName(row.getString(1), row.getString(2)), row.getBoolean(3), row.getString(4)),
+                                new TableName(row.getString(1), row.getString(2)),
+                                row.getBoolean(3),
+                                row.getString(4),
+                                row.getBoolean(5)),
                         range.oid())
                 .orElseThrow(PlanOutdated::new);
+        if (leaf.inline() && rowLimit == FIRST_ROW_LIMIT) rowLimit = INLINE_ROW_LIMIT;
         String root = Database.identifier(table);
         String own = "ONLY " + Database.identifier(leaf.name());
         database.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK %s IN ACCESS SHARE MODE"

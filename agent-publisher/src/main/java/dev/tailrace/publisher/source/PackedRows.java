@@ -1,4 +1,4 @@
-package dev.tailrace.publisher.source.postgres;
+package dev.tailrace.publisher.source;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.Queue;
  * The rows of one chunk, packed into blocks that serve one chunk after another. A chunk outlives several collections,
  * each of which would otherwise copy its thousands of arrays.
  */
-final class PackedRows {
+public final class PackedRows {
     private static final int BLOCK_BYTES = 128 << 10;
     private static final int LONGEST_PACKED_ROW = BLOCK_BYTES / 8;
 
@@ -23,11 +23,11 @@ final class PackedRows {
     private int used = BLOCK_BYTES;
 
     /** @param spareBlocks is added to by whichever thread releases the rows */
-    PackedRows(Queue<byte[]> spareBlocks) {
+    public PackedRows(Queue<byte[]> spareBlocks) {
         this.spareBlocks = spareBlocks;
     }
 
-    void add(byte[] row) {
+    public void add(byte[] row) {
         if (size() == starts.length) starts = Arrays.copyOf(starts, 2 * size());
         if (row.length > LONGEST_PACKED_ROW) {
             arrays.add(row);
@@ -43,20 +43,20 @@ final class PackedRows {
         used += row.length;
     }
 
-    int size() {
+    public int size() {
         return arrays.size();
     }
 
     /** The array that holds a row, from its {@link #start} on. */
-    byte[] array(int index) {
+    public byte[] array(int index) {
         return arrays.get(index);
     }
 
-    int start(int index) {
+    public int start(int index) {
         return starts[index];
     }
 
-    void release() {
+    public void release() {
         spareBlocks.addAll(blocks);
         blocks.clear();
         arrays.clear();
