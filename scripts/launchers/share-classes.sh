@@ -26,5 +26,9 @@ fi
 if [ -f "$archive" ]; then
     sharing=-XX:SharedArchiveFile=$archive
 elif [ -n "$archiving" ] && mkdir -p "$cache" 2>/dev/null && [ -w "$cache" ]; then
-    sharing=-XX:ArchiveClassesAtExit=$archive.$$
+    # A JVM that cannot archive, as it lacks its own archive or has an agent, refuses to start with this option.
+    attempt=-XX:ArchiveClassesAtExit=$archive.$$
+    # shellcheck disable=SC2086
+    if (set -f && "$java" -XX:+UseSerialGC "$attempt" $TAILRACE_JAVA_OPTS -version) >/dev/null 2>&1; then sharing=$attempt; fi
+    rm -f "$archive.$$"
 fi

@@ -120,7 +120,8 @@ class MonitoringTest {
         rig.programs().setEnvironment("TAILRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xlog:class+load:stdout");
         var site = new Site(rig.programs());
         site.daemon.start();
-        site.shutDownKeepingAgents();
+        site.daemon.tailmon("status").succeeded();
+        // Not after its end, at which the JVM may load more to archive it.
         assertThat(site.daemon.process().out())
                 .contains("dev.tailrace.daemon.Daemon")
                 .doesNotContain("io.prometheus", "httpserver", "MetricsServer");

@@ -81,7 +81,7 @@ class DebeziumTest extends MySqlTest {
                                 .asInt()
                         == 4);
         Path offsets = rig.programs().write("offsets.json", debezium.offsets());
-        connector.stop();
+        connector.kill(); // Its binlog client now and then hangs in a clean stop.
 
         var differences = new ArrayList<String>();
         for (String table : TABLES) {
