@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GulpingSockets extends SocketMaker {
     private static final int GULP_BYTES = 128 << 10;
-    private static final long PAUSE_NANOS = 5_000_000;
+    private static final long PAUSE_NANOS = 10_000_000;
+
+    /** Fills early in a pause. Below loopback's segment size, which is this, TCP would stall. */
+    private static final int LOOPBACK_WINDOW_BYTES = 64 << 10;
 
     /** Below 10 MB/s a pause would add more delay than it saves work. */
     private static final long LAP_BYTES = 1 << 20;
@@ -33,7 +36,7 @@ public final class GulpingSockets extends SocketMaker {
             public synchronized InputStream getInputStream() throws IOException {
                 if (input == null) {
                     // Behind a full window the server's kernel joins messages. Far away, a small one would throttle.
-                    if (getInetAddress().isLoopbackAddress()) setReceiveBufferSize(GULP_BYTES);
+                    if (getInetAddress().isLoopbackAddress()) setReceiveBufferSize(LOOPBACK_WINDOW_BYTES);
                     input = new Buffer(new Gulps(super.getInputStream()));
                 }
                 return input;

@@ -110,7 +110,8 @@ final class Topics implements AutoCloseable {
         var refusals = new ArrayList<Fault>();
         for (KafkaFuture<Void> outcome : create(missing, specs, true).values().values()) {
             try {
-                await(outcome.thenApply(done -> true));
+                // One that was made a moment ago may be unknown to the broker that was asked.
+                unless(TopicExistsException.class, outcome.thenApply(done -> true));
             } catch (Fault e) {
                 refusals.add(e);
             }
