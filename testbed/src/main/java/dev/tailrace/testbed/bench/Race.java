@@ -56,7 +56,8 @@ record Race(String name, String description, Work work, Workload workload, List<
         for (int run = WARM_UP; run <= plan.runs(); run++) {
             for (Contender contender : run == WARM_UP ? contenders.subList(0, 1) : contenders) {
                 if (contender.isPeer() && !plan.withPeers()) continue;
-                String publisher = database.name() + "_" + turns.size();
+                // Two servers may each have a database of this name, and they share the broker.
+                String publisher = database.name() + "_" + name.replace('-', '_') + "_" + turns.size();
                 List<String> topics = workload.tables().stream()
                         .map(table -> publisher + "." + database.schema() + "." + table)
                         .toList();
