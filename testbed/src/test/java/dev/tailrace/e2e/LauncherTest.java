@@ -3,6 +3,7 @@ package dev.tailrace.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.testbed.Child;
+import dev.tailrace.testbed.Daemon;
 import dev.tailrace.testbed.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,6 +59,24 @@ class LauncherTest {
             assertThat(libraries)
                     .allSatisfy(name -> assertThat(lib.resolve(name)).exists())
                     .noneMatch(name -> name.startsWith(foreign));
+        }
+    }
+
+    @Test
+    void aJvmThatCannotArchiveClassesStillRunsTheDaemon() {
+        try (var programs = new Programs()) {
+            String fresh = programs.folder().resolve("fresh").toString();
+            String copy =
+                    "mkdir -p \"$1/lib\" && cp -r \"$0/bin\" \"$1\" && cp \"$0\"/lib/*.sh \"$0\"/lib/*.jar \"$1/lib\"";
+            programs.run("sh", "-c", copy, Programs.INSTALLATION.toString(), fresh)
+                    .succeeded();
+            programs.setEnvironment("PATH", fresh + "/bin:" + System.getenv("PATH"));
+            programs.setEnvironment("TAILRACE_JAVA_OPTS", "-Xshare:off");
+
+            var daemon = new Daemon(programs);
+            daemon.start();
+
+            assertThat(daemon.tailmon("status").succeeded().out()).contains("GREEN");
         }
     }
 }
