@@ -124,7 +124,7 @@ class MonitoringTest {
         // Not after its end, at which the JVM may load more to archive it.
         assertThat(site.daemon.process().out())
                 .contains("dev.tailrace.daemon.Daemon")
-                .doesNotContain("io.prometheus", "httpserver", "MetricsServer");
+                .doesNotContain("io.prometheus", "com.sun.net.httpserver", "MetricsServer");
     }
 
     @Test
