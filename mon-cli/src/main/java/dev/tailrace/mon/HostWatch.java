@@ -1,5 +1,6 @@
 package dev.tailrace.mon;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.control.messages.Request;
 import dev.tailrace.mon.HostView.Contact;
 import java.time.Duration;
@@ -27,9 +28,9 @@ public final class HostWatch {
 
     public static HostWatch start(RemoteDaemon daemon, Request inventory) {
         var watch = new HostWatch(daemon);
-        var thread = new Thread(() -> watch.follow(inventory.with(Request.Flag.FOLLOW)), "watch " + daemon.address());
-        thread.setDaemon(true);
-        thread.start();
+        Background.threads("watch " + daemon.address())
+                .newThread(() -> watch.follow(inventory.with(Request.Flag.FOLLOW)))
+                .start();
         return watch;
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.pipeline;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.model.Connector;
 import dev.tailrace.publisher.model.Source;
@@ -24,11 +25,7 @@ final class Monitor implements AutoCloseable {
 
     private final Connector connector;
     private final Board board;
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, task -> {
-        var thread = new Thread(task, "monitor");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, Background.threads("monitor"));
     private volatile @Nullable Commands owner;
     private volatile @Nullable Source source;
     private long nextSurveyNanos = System.nanoTime();

@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.snapshot;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.control.Fault;
 import dev.tailrace.publisher.model.Extent;
 import dev.tailrace.publisher.model.Replayer;
@@ -46,8 +47,7 @@ final class GoneRows implements AutoCloseable {
 
     GoneRows(
             TargetConnector targets, Function<SchemaStore, Replayer> replayers, Extent mark, Predicate<byte[]> wanted) {
-        thread = new Thread(() -> run(targets, replayers, mark, wanted), "retraction");
-        thread.setDaemon(true);
+        thread = Background.threads("retraction").newThread(() -> run(targets, replayers, mark, wanted));
         thread.start();
     }
 

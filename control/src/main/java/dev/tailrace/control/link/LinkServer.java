@@ -1,5 +1,6 @@
 package dev.tailrace.control.link;
 
+import dev.tailrace.control.Background;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -21,11 +22,7 @@ public final class LinkServer implements AutoCloseable {
     private final Object inode;
     private final ServerSocketChannel server;
     private final Function<LinkRequest, LinkReply> handler;
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "link");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Background.threads("link"));
 
     /** The handler is called on many threads at once. */
     public LinkServer(Path socket, Function<LinkRequest, LinkReply> handler) throws IOException {

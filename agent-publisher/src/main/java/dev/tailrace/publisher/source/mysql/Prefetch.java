@@ -1,5 +1,6 @@
 package dev.tailrace.publisher.source.mysql;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.control.Fault;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,9 +21,7 @@ final class Prefetch {
 
     Prefetch(Reply reply, String server) {
         this.server = server;
-        var thread = new Thread(() -> fill(reply), "binlog-reader");
-        thread.setDaemon(true);
-        thread.start();
+        Background.threads("binlog-reader").newThread(() -> fill(reply)).start();
     }
 
     /** Waits about a millisecond. A failure comes after the packets that came before it. */
