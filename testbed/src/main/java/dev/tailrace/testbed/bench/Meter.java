@@ -55,6 +55,7 @@ final class Meter {
             });
             usage.sample(publisher.pid());
             LongSummaryStatistics stamps = readBack(publisher, rows);
+            Result.requireUndisturbed(publisher);
             Unchecked.run(() -> admin.deleteTopics(topics).all().get());
             return new Result(
                     rows * 1000.0 / Math.max(1, stamps.getMax() - stamps.getMin()),

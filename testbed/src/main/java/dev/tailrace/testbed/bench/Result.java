@@ -32,8 +32,14 @@ record Result(double rowsPerSecond, double firstSeconds, double seconds, double 
             return !program.isAlive();
         });
         double seconds = (System.nanoTime() - startNanos) / 1e9;
-        program.succeeded();
+        requireUndisturbed(program.succeeded());
         return new Result(rows / seconds, seconds, usage.cpuSeconds(), usage.peakMegabytes());
+    }
+
+    /** A publisher recovers by itself, so a fault would otherwise show only as a slightly worse figure. */
+    static void requireUndisturbed(Child program) {
+        if (program.err().contains(" Reconnecting."))
+            throw new IllegalStateException("A run with no faults reconnected: " + program);
     }
 
     static Result median(List<Result> runs) {

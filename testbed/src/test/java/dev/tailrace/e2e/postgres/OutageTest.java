@@ -93,6 +93,26 @@ class OutageTest extends PublisherTest {
         assertThat(twin.err()).doesNotContain("Reconnecting");
     }
 
+    /** A load keeps the publisher confirming its position, while the stream has nothing to say. */
+    @Test
+    void onlyASenderThatLeavesQuestionsUnansweredCountsAsSilent() {
+        rig.use(rig.own(PostgresServer.launch()).createDatabase());
+        sql("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t SELECT generate_series(1, 13000)");
+        config().set("source", "snapshot_rate", "1000");
+        Child publisher = start().awaitOutput("Loaded public.t");
+        assertThat(publisher.err()).doesNotContain("Reconnecting");
+
+        long sender = rig.database().number("SELECT active_pid FROM pg_replication_slots");
+        Signal.STOP.send(sender);
+        try {
+            publisher.awaitOutput("has stopped answering");
+        } finally {
+            Signal.CONT.send(sender);
+        }
+        sql("INSERT INTO t VALUES (0)");
+        assertThat(awaitEvent("t", "c0").records()).hasSize(13_001);
+    }
+
     @Test
     void aLargeValueIsRereadOnlyOnceItsTransactionIsVisible() throws Exception {
         PostgresServer server = rig.own(PostgresServer.launch());

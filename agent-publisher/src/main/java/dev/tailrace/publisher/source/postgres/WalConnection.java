@@ -31,9 +31,12 @@ final class WalConnection implements AutoCloseable {
     private final int senderPid;
     private @Nullable CopyDual copy;
     private long confirmedLsn;
-    private long statusSentNanos = System.nanoTime();
-    private long heardNanos = System.nanoTime();
-    private boolean heard;
+    private long askedNanos = System.nanoTime();
+
+    /** When the sender was first asked for a reply that has not come. It owes none while {@link #heard}. */
+    private long owedSinceNanos;
+
+    private boolean heard = true;
     private int untilClockCheck;
 
     /** @param sql an ordinary connection of the same thread, to ask after a silent sender */
@@ -100,7 +103,12 @@ final class WalConnection implements AutoCloseable {
 
     /** Also the only way to notice a closed socket, which the driver takes for an idle one. */
     void keepAlive() {
-        if (System.nanoTime() - statusSentNanos >= STATUS_NANOS) sendStatus(true);
+        long now = System.nanoTime();
+        if (now - askedNanos < STATUS_NANOS) return;
+        askedNanos = now;
+        if (heard) owedSinceNanos = now;
+        heard = false;
+        sendStatus(true);
     }
 
     void confirm(long lsn) {
@@ -119,7 +127,6 @@ final class WalConnection implements AutoCloseable {
     }
 
     private void sendStatus(boolean wantReply) {
-        statusSentNanos = System.nanoTime();
         byte[] status = ByteBuffer.allocate(STATUS_BYTES)
                 .put((byte) 'r')
                 .putLong(confirmedLsn)
@@ -138,13 +145,11 @@ final class WalConnection implements AutoCloseable {
     /** A sender that is working through a large transaction may be silent; one that is waiting would have answered. */
     private void checkSilence() {
         long now = System.nanoTime();
-        if (heard) heardNanos = now;
-        heard = false;
-        if (now - heardNanos < SILENCE_NANOS) return;
+        if (heard || now - owedSinceNanos < SILENCE_NANOS) return;
         String working = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE pid = ?"
                 + " AND coalesce(wait_event_type, '') NOT IN ('Client', 'Activity'))::text";
         if (sql.value(working, senderPid).equals("false")) throw broken("has stopped answering");
-        heardNanos = now;
+        owedSinceNanos = now;
     }
 
     private Fault broken(String how) {
