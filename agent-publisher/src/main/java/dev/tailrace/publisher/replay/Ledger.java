@@ -13,12 +13,18 @@ import java.util.function.Predicate;
  * known of a row can be brought together a bucket at a time. For one thread at a time.
  */
 public final class Ledger implements AutoCloseable {
-    /** A bucket whose rows take more memory than this is spread over buckets of its own. */
-    private static final long BUCKET_BUDGET_BYTES = 16 << 20;
+    /**
+     * A bucket whose rows take more memory than this is spread over buckets of its own. Rows within it die
+     * young, whereas more would fill the old generation anew for each bucket.
+     */
+    private static final long BUCKET_BUDGET_BYTES = 1 << 20;
+
+    private static final int FIRST_BUCKETS = 512;
+    private static final int FINER_BUCKETS = 32;
 
     private static final int ROW_OVERHEAD_BYTES = 200;
 
-    private final Spill spill = new Spill();
+    private final Spill spill;
     private final int level;
     private final long budgetBytes;
 
@@ -29,6 +35,7 @@ public final class Ledger implements AutoCloseable {
     Ledger(int level, long budgetBytes) {
         this.level = level;
         this.budgetBytes = budgetBytes;
+        spill = new Spill(level == 0 ? FIRST_BUCKETS : FINER_BUCKETS);
     }
 
     /** Notes a row that the table holds. */
@@ -37,14 +44,14 @@ public final class Ledger implements AutoCloseable {
     }
 
     void add(Entry entry) {
-        int bucket = (int) (Identities.hash(entry.identity(), ~level) >>> (Long.SIZE - Spill.BUCKET_BITS));
+        int bucket = Math.floorMod((int) Identities.hash(entry.identity(), ~level), spill.buckets());
         entry.write(spill.reserve(bucket, entry.bytes()));
     }
 
     /** Hands over each row of ledgers of one level, once. It can be done again after more has been added. */
     static void collate(List<Ledger> ledgers, BiConsumer<Trace, Entry> apply, Consumer<Trace> out) {
         var rows = new HashMap<ByteBuffer, Trace>();
-        for (int bucket = 0; bucket < Spill.BUCKETS; bucket++) {
+        for (int bucket = 0; bucket < ledgers.get(0).spill.buckets(); bucket++) {
             boolean fits = gather(ledgers, bucket, rows, apply);
             if (fits) rows.values().forEach(out);
             rows.clear();

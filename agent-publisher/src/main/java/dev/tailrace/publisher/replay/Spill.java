@@ -16,18 +16,24 @@ import org.jspecify.annotations.Nullable;
  * its name as it is opened, so that nobody else can read it and no crash leaves it behind.
  */
 final class Spill implements AutoCloseable {
-    static final int BUCKET_BITS = 9;
-    static final int BUCKETS = 1 << BUCKET_BITS;
     private static final int FIRST_BLOCK_BYTES = 256;
     private static final int BLOCK_BYTES = 8 << 10;
 
     /** A block starts with the place and length of its bucket's previous one, so that no index grows with the file. */
     private static final int LINK_BYTES = Long.BYTES + Integer.BYTES;
 
-    private final @Nullable ByteBuffer[] open = new ByteBuffer[BUCKETS];
+    private final @Nullable ByteBuffer[] open;
     private ByteBuffer scratch = ByteBuffer.allocate(BLOCK_BYTES);
     private @Nullable FileChannel file;
     private long size;
+
+    Spill(int buckets) {
+        open = new ByteBuffer[buckets];
+    }
+
+    int buckets() {
+        return open.length;
+    }
 
     /** A buffer into which the caller puts one record of this size. */
     ByteBuffer reserve(int bucket, int bytes) {
