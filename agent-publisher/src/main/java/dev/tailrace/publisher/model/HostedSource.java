@@ -2,6 +2,7 @@ package dev.tailrace.publisher.model;
 
 import dev.tailrace.control.Fault;
 import java.util.List;
+import java.util.Queue;
 
 /**
  * A source that runs somebody else's connector. That loads the tables itself, as {@link Operation#READ} changes in
@@ -40,7 +41,7 @@ public interface HostedSource extends Source {
     }
 
     @Override
-    default TableReader tableReader() {
+    default TableReader tableReader(Queue<byte[]> spareBlocks) {
         throw cannot("load one");
     }
 

@@ -2,6 +2,7 @@ package dev.tailrace.publisher.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 
 /** One connection to a database, for one thread. Every failure is a {@code Fault}. */
 public interface Source extends AutoCloseable {
@@ -63,8 +64,12 @@ public interface Source extends AutoCloseable {
     /** For the deletes that a refresh makes up when the stream is at this position. */
     Stamp stamp(TableName table, Position stream);
 
-    /** Reads tables through this connection, which then serves nothing else. */
-    TableReader tableReader();
+    /**
+     * Reads tables through this connection, which then serves nothing else.
+     *
+     * @param spareBlocks the memory of released chunks, which the readers share lest each keep enough for all
+     */
+    TableReader tableReader(Queue<byte[]> spareBlocks);
 
     /** Removes what {@link #setUp} made, and says in a sentence each what went and what was left. */
     List<String> drop();

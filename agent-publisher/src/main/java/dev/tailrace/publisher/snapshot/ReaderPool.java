@@ -20,6 +20,7 @@ final class ReaderPool implements AutoCloseable {
     private final int size;
     private final ExecutorService threads;
     private final Queue<Connected> idle = new ConcurrentLinkedQueue<>();
+    private final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
     private final Set<Source> open = ConcurrentHashMap.newKeySet();
 
     ReaderPool(Connector connector, int size) {
@@ -38,7 +39,7 @@ final class ReaderPool implements AutoCloseable {
         if (connected == null) {
             Source source = connector.connect();
             open.add(source);
-            connected = new Connected(source, source.tableReader());
+            connected = new Connected(source, source.tableReader(spareBlocks));
         }
         boolean reusable = false;
         try {

@@ -14,6 +14,7 @@ import dev.tailrace.publisher.model.TableName;
 import dev.tailrace.publisher.model.TableReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.stream.Stream;
 
 /** MySQL 8.4 and later and MariaDB 10.11 and later, through the binlog. It makes and keeps nothing on the server. */
@@ -126,8 +127,8 @@ final class MySqlSource implements Source {
     }
 
     @Override
-    public TableReader tableReader() {
-        return new MySqlTableReader(database, binlog, catalog);
+    public TableReader tableReader(Queue<byte[]> spareBlocks) {
+        return new MySqlTableReader(database, binlog, catalog, spareBlocks);
     }
 
     @Override

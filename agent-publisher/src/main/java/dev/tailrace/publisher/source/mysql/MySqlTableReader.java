@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -40,14 +39,15 @@ final class MySqlTableReader implements TableReader {
     private final Catalog catalog;
     private final Commits commits;
     private final Map<String, Long> preparedSinceNanos = new HashMap<>();
-    private final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
+    private final Queue<byte[]> spareBlocks;
     private Catalog.@Nullable Definition last;
     private long rowsPerChunk = FIRST_ROWS;
 
-    MySqlTableReader(Database database, Binlog binlog, Catalog catalog) {
+    MySqlTableReader(Database database, Binlog binlog, Catalog catalog, Queue<byte[]> spareBlocks) {
         this.database = database;
         this.binlog = binlog;
         this.catalog = catalog;
+        this.spareBlocks = spareBlocks;
         commits = new Commits(database, binlog);
         // Text comes in its column's own character set, as in the binlog.
         database.execute("SET character_set_results = NULL");

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ final class PgTableReader implements TableReader {
     private final Database database;
     private final Catalog catalog;
     private final ReadMarks marks = new ReadMarks();
-    private final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
+    private final Queue<byte[]> spareBlocks;
     private @Nullable TableName lastTable;
     private long pagesPerChunk;
     private double rowsPerPage;
@@ -57,9 +56,10 @@ final class PgTableReader implements TableReader {
     /** Values stored out of line make a page say little of its rows' size. */
     private long rowLimit = FIRST_ROW_LIMIT;
 
-    PgTableReader(Database database, Catalog catalog) {
+    PgTableReader(Database database, Catalog catalog, Queue<byte[]> spareBlocks) {
         this.database = database;
         this.catalog = catalog;
+        this.spareBlocks = spareBlocks;
     }
 
     /** A transaction keeps its locks until after it has become visible. */

@@ -17,6 +17,7 @@ import dev.tailrace.publisher.model.TableReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -175,8 +176,8 @@ final class PostgresSource implements Source {
     }
 
     @Override
-    public TableReader tableReader() {
-        return new PgTableReader(database, catalog);
+    public TableReader tableReader(Queue<byte[]> spareBlocks) {
+        return new PgTableReader(database, catalog, spareBlocks);
     }
 
     @Override
