@@ -41,7 +41,7 @@ public final class TailCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--last"},
             paramLabel = "N",
-            description = "Start N offsets before each partition's end, not at its beginning.")
+            description = "Start at each partition's last N messages, not at its beginning.")
     private long last = Long.MAX_VALUE;
 
     @Override

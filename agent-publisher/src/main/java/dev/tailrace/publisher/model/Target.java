@@ -49,7 +49,7 @@ public interface Target extends Outlets, AutoCloseable {
     /**
      * Reads committed messages.
      *
-     * @param last how far back to start in each partition, at most
+     * @param last how many messages back to start in each partition, at most
      */
     MessageReader read(Collection<String> topics, long last);
 

@@ -56,6 +56,24 @@ class StreamTest extends EverySetUpTest {
     }
 
     @Test
+    void tailCountsMessagesAndNotTheOffsetsThatCommitsTake() {
+        sql("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t SELECT generate_series(1, 20)");
+        start();
+        awaitEvent("t", "r20");
+        for (int id = 21; id <= 24; id++) {
+            sql("INSERT INTO t VALUES (" + id + ")");
+            awaitEvent("t", "c" + id);
+        }
+        for (int last : new int[] {0, 1, 6, 26}) {
+            assertThat(rig.tailpub("tail", "--last=" + last).succeeded().out().lines())
+                    .map(line -> Integer.valueOf(line.replaceFirst(".*?\"id\":(\\d+).*", "$1")))
+                    .isEqualTo(IntStream.rangeClosed(Math.max(1, 25 - last), 24)
+                            .boxed()
+                            .toList());
+        }
+    }
+
+    @Test
     void rowsThatShareAnLsnComeOnceAcrossAKillInTheMiddleOfTheirTransaction() {
         int rows = 150_000;
         sql("CREATE TABLE t (id int PRIMARY KEY)");

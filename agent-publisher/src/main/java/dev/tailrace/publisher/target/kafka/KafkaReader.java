@@ -9,12 +9,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /** Reads committed messages, in no consumer group. */
 final class KafkaReader implements MessageReader {
@@ -44,27 +44,27 @@ final class KafkaReader implements MessageReader {
         consumer = clients.consumer(passesGaps);
     }
 
+    /** Starts over on these stretches. */
     void startAt(Map<TopicPartition, Long> firsts, Map<TopicPartition, Long> ends) {
         consumer.assign(firsts.keySet());
         firsts.forEach(consumer::seek);
+        unreadEnds.clear();
         unreadEnds.putAll(ends);
+        unreadEnds.entrySet().removeIf(end -> firsts.getOrDefault(end.getKey(), 0L) >= end.getValue());
+        movedNanos = System.nanoTime();
     }
 
-    /**
-     * Starts over on these partitions.
-     *
-     * @param ends where each backlog ends, if not where the committed messages do
-     */
-    void start(Collection<TopicPartition> partitions, long last, @Nullable Map<TopicPartition, Long> ends) {
+    Map<TopicPartition, Long> firsts(Collection<TopicPartition> partitions) {
+        return attempt(() -> consumer.beginningOffsets(partitions));
+    }
+
+    Map<TopicPartition, Long> committedEnds(Collection<TopicPartition> partitions) {
+        return attempt(() -> consumer.endOffsets(partitions));
+    }
+
+    private <T> T attempt(Supplier<T> call) {
         try {
-            consumer.assign(partitions);
-            unreadEnds.clear();
-            unreadEnds.putAll(ends == null ? consumer.endOffsets(partitions) : ends);
-            consumer.beginningOffsets(partitions)
-                    .forEach((partition, first) ->
-                            consumer.seek(partition, Math.max(first, unreadEnds.getOrDefault(partition, 0L) - last)));
-            movedNanos = System.nanoTime();
-            forgetFinished();
+            return call.get();
         } catch (KafkaException e) {
             throw clients.explain(e);
         }

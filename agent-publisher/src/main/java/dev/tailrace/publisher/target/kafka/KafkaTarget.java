@@ -177,9 +177,7 @@ final class KafkaTarget implements Target, SchemaStore {
                     "Run the publisher first.",
                     null);
         }
-        var reader = new KafkaReader(clients);
-        reader.start(partitions, last, null);
-        return reader;
+        return new LastMessages(new KafkaReader(clients), partitions, last);
     }
 
     @Override
@@ -219,8 +217,10 @@ final class KafkaTarget implements Target, SchemaStore {
     private Map<String, byte[]> readOwn(String topic, boolean exact) {
         var partition = new TopicPartition(topic, 0);
         if (ownReader == null) ownReader = new KafkaReader(clients);
-        ownReader.start(
-                List.of(partition), Long.MAX_VALUE, exact ? Map.of(partition, topics.uncommittedEnd(partition)) : null);
+        Map<TopicPartition, Long> end = exact
+                ? Map.of(partition, topics.uncommittedEnd(partition))
+                : ownReader.committedEnds(List.of(partition));
+        ownReader.startAt(ownReader.firsts(List.of(partition)), end);
         var values = new HashMap<String, byte[]>();
         while (!ownReader.hasReadBacklog()) {
             for (Message message : ownReader.poll()) {
