@@ -15,7 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * batches that are nearly empty.
  */
 final class Sorter {
-    private static final int TOPICS_AT_ONCE = 32;
+    static final int TOPICS_AT_ONCE = 32;
 
     private final Consumer<ProducerRecord<byte[], byte[]>> producer;
     private final Runnable flush;

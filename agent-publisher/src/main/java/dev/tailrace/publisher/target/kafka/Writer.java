@@ -4,6 +4,7 @@ import dev.tailrace.control.Background;
 import dev.tailrace.control.Fault;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -110,10 +111,14 @@ final class Writer implements AutoCloseable {
         return (int) Math.min(Integer.MAX_VALUE, Math.max(DELIVERY_TIMEOUT_MILLIS, oneTry));
     }
 
-    /** Each partition holds a whole batch's memory, however little is in it. */
+    /** Each partition that the sorter has open holds a whole batch's memory, however little is in it. */
     private static int batchBytes(Collection<Topics.Info> topics) {
-        int partitions =
-                Math.max(1, topics.stream().mapToInt(Topics.Info::partitions).sum());
+        int partitions = topics.stream()
+                .map(Topics.Info::partitions)
+                .sorted(Comparator.reverseOrder())
+                .limit(Sorter.TOPICS_AT_ONCE)
+                .reduce(Integer::sum)
+                .orElse(1);
         int smallestLimit =
                 topics.stream().mapToInt(Topics.Info::maxMessageBytes).min().orElse(MAX_BATCH_BYTES);
         int share = Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, UNACKNOWLEDGED_BYTES / 2 / partitions));
