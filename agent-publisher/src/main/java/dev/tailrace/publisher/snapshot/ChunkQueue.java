@@ -254,8 +254,13 @@ final class ChunkQueue {
         return transaction -> floors.stream().allMatch(floor -> floor.sees(transaction));
     }
 
+    /** Whether every range is being read, or has been. */
+    synchronized boolean isHandedOut() {
+        return planned && unread.isEmpty();
+    }
+
     synchronized boolean isDone() {
-        return planned && unread.isEmpty() && claims.isEmpty();
+        return isHandedOut() && claims.isEmpty();
     }
 
     /** The progress, with the ranges whose chunks have not been used. */

@@ -75,6 +75,12 @@ final class Load implements AutoCloseable {
         return phase == Phase.DONE;
     }
 
+    /** Whether it ends with the chunks that are being read. */
+    boolean isEnding() {
+        TableLoad rows = reading;
+        return rows != null && progress.purpose() == LoadProgress.Purpose.SNAPSHOT && rows.isHandedOut();
+    }
+
     /** Sets the readers to work at once, if nothing must come first. */
     void begin() {
         if (phase == Phase.READING) reading();

@@ -11,9 +11,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that are waiting to be loaded, and the one that is. It runs on the stream's thread, between transactions. */
@@ -45,6 +47,10 @@ public final class Loads implements AutoCloseable {
     private final Map<TableName, Predicate<byte[]>> repairKeys = new HashMap<>();
 
     private volatile @Nullable Load active;
+
+    /** Is read while the active one ends, and publishes nothing until then. A small table is mostly waiting. */
+    private volatile @Nullable Load following;
+
     private @Nullable ReaderPool readers;
 
     public Loads(Connector connector, LoadSettings settings, List<LoadProgress> stored, Journal journal) {
@@ -96,7 +102,7 @@ public final class Loads implements AutoCloseable {
 
     /** Must be shown every change that the stream publishes. */
     public void observe(Change change) {
-        Load load = activeOn(change.table().name());
+        Load load = begunOn(change.table().name());
         if (load != null) load.observe(change);
     }
 
@@ -104,10 +110,12 @@ public final class Loads implements AutoCloseable {
     public boolean step(Position stream, Consumer<Change> out, Publishing publishing) {
         Load load = active;
         if (load == null) return startNext(out, publishing);
+        // A lone reader could be kept from the active load by one that waits for the next table's writers.
+        if (following == null && settings.readers() > 1 && load.isEnding()) startNext(out, publishing);
         boolean happened = load.step(stream);
         if (load.isDone()) {
             forget(load.progress().table());
-            startNext(out, publishing);
+            if (active == null) startNext(out, publishing);
         }
         return happened;
     }
@@ -120,8 +128,9 @@ public final class Loads implements AutoCloseable {
     public PublisherStatus.@Nullable Load status(TableName table) {
         LoadProgress queued = waiting.get(table);
         if (queued != null) return queued.status(QUEUED, null);
-        Load load = activeOn(table);
-        return load == null ? null : load.status();
+        Load load = begunOn(table);
+        if (load == null) return null;
+        return load.equals(following) ? load.progress().status(QUEUED, null) : load.status();
     }
 
     private void enqueue(LoadProgress progress) {
@@ -131,7 +140,7 @@ public final class Loads implements AutoCloseable {
     }
 
     private void disturb(TableName table, boolean orPlanned) {
-        Load load = activeOn(table);
+        Load load = begunOn(table);
         if (load != null) load.disturb(orPlanned);
         LoadProgress queued = waiting.get(table);
         if (queued == null || queued.ranges() == null) return;
@@ -141,14 +150,15 @@ public final class Loads implements AutoCloseable {
 
     private boolean startNext(Consumer<Change> out, Publishing publishing) {
         if (waiting.isEmpty()) {
-            close();
+            if (active == null) close();
             return false;
         }
         LoadProgress next = waiting.values().iterator().next();
         if (readers == null) readers = new ReaderPool(connector, settings.readers());
         var load = new Load(next, repairKeys.remove(next.table()), settings, readers, journal, publishing, out);
         load.begin();
-        active = load;
+        if (active == null) active = load;
+        else following = load;
         waiting.remove(next.table());
         return true;
     }
@@ -158,28 +168,31 @@ public final class Loads implements AutoCloseable {
     }
 
     private Optional<LoadProgress> progress(TableName table) {
-        Load load = activeOn(table);
+        Load load = begunOn(table);
         return Optional.ofNullable(load != null ? load.progress() : waiting.get(table));
     }
 
-    private @Nullable Load activeOn(TableName table) {
-        Load load = active;
+    /** Looks at the following load first, so that another thread cannot miss one that is becoming the active. */
+    private @Nullable Load begunOn(TableName table) {
+        Load load = following;
+        if (load != null && load.progress().table().equals(table)) return load;
+        load = active;
         return load != null && load.progress().table().equals(table) ? load : null;
     }
 
     private boolean forget(TableName table) {
         repairKeys.remove(table);
-        Load load = activeOn(table);
+        Load load = begunOn(table);
         if (load == null) return waiting.remove(table) != null;
         load.close();
-        active = null;
+        if (load.equals(active)) active = following;
+        following = null;
         return true;
     }
 
     @Override
     public void close() {
-        Load load = active;
-        if (load != null) load.close();
+        Stream.of(active, following).filter(Objects::nonNull).forEach(Load::close);
         if (readers != null) readers.close();
         readers = null;
     }

@@ -10,15 +10,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
-/** The threads and connections that read chunks. They serve one table after another. */
+/** The threads and connections that read chunks. However many tables they serve, only so many read at once. */
 final class ReaderPool implements AutoCloseable {
     private record Connected(Source source, TableReader reader) {}
 
     private final Connector connector;
     private final int size;
-    private final ExecutorService threads;
+    private final Semaphore turns;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Background.threads("chunk-reader"));
     private final Queue<Connected> idle = new ConcurrentLinkedQueue<>();
     private final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
     private final Set<Source> open = ConcurrentHashMap.newKeySet();
@@ -26,15 +28,24 @@ final class ReaderPool implements AutoCloseable {
     ReaderPool(Connector connector, int size) {
         this.connector = connector;
         this.size = size;
-        threads = Executors.newFixedThreadPool(size, Background.threads("chunk-reader"));
+        turns = new Semaphore(size, true);
     }
 
     void serve(ChunkQueue queue) {
         for (int i = 0; i < size; i++) threads.execute(() -> queue.work(this));
     }
 
-    /** Lends a connection, which is dropped if the work fails. */
-    void use(Consumer<TableReader> work) {
+    void use(Consumer<TableReader> work) throws InterruptedException {
+        turns.acquire();
+        try {
+            lend(work);
+        } finally {
+            turns.release();
+        }
+    }
+
+    /** The connection is dropped if the work fails. */
+    private void lend(Consumer<TableReader> work) {
         Connected connected = idle.poll();
         if (connected == null) {
             Source source = connector.connect();

@@ -18,7 +18,6 @@ final class TableLoad {
     private final ChangeWindow window = new ChangeWindow();
 
     TableLoad(LoadProgress start, LoadSettings settings, ReaderPool readers) {
-
         queue = new ChunkQueue(start, settings);
         readers.serve(queue);
     }
@@ -55,6 +54,10 @@ final class TableLoad {
                             != null;
             if (!outdated) out.accept(read);
         }
+    }
+
+    boolean isHandedOut() {
+        return queue.isHandedOut();
     }
 
     boolean isDone() {

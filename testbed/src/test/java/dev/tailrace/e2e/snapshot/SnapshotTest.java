@@ -130,6 +130,25 @@ class SnapshotTest extends LoadTest {
                 .isZero();
     }
 
+    /** Table a is three chunks, a second apart. So b is read early on, and changed before its turn. */
+    @Test
+    void aTableThatIsReadAheadOfItsTurnKeepsTheChangesMadeMeanwhile() {
+        sql(
+                "CREATE TABLE a AS SELECT generate_series(1, 670) id",
+                "ALTER TABLE a ADD PRIMARY KEY (id)",
+                "CREATE TABLE b (id int PRIMARY KEY, v int)",
+                "INSERT INTO b SELECT generate_series(1, 3), 0");
+        config().set("source", "snapshot_rate", "150");
+        Child publisher = launch();
+        awaitLoad(publisher, load -> load.rows() > 300);
+        sql("UPDATE b SET v = 1 WHERE id = 1", "DELETE FROM b WHERE id = 2");
+
+        awaitEvent("b", "r3");
+        awaitEvent("b", "d2");
+        assertSameRows("a");
+        assertSameRows("b");
+    }
+
     @Test
     void survivesARewriteADefaultAndWritesInTheMiddle() throws Exception {
         sql(TABLE, rows(12_000), "DELETE FROM t WHERE id % 2 = 0", DONE);
