@@ -2,6 +2,7 @@ package dev.tailrace.debezium;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.control.Background;
 import dev.tailrace.control.Fault;
 import dev.tailrace.debezium.OffsetPosition.Offset;
 import dev.tailrace.publisher.model.Gap;
@@ -42,7 +43,7 @@ final class RunningTask implements Feed {
     private final BlockingQueue<List<SourceRecord>> batches = new ArrayBlockingQueue<>(1);
     private final AtomicReference<@Nullable Offset> stored;
     private final AtomicBoolean newlyStored = new AtomicBoolean();
-    private final Thread thread = new Thread(this::run, "connector");
+    private final Thread thread = Background.threads("connector").newThread(this::run);
     private final CompletableFuture<Boolean> started = new CompletableFuture<>();
     private volatile @Nullable Fault failure;
     private volatile boolean closed;
@@ -60,7 +61,6 @@ final class RunningTask implements Feed {
             properties.putIfAbsent(
                     "snapshot.include.collection.list",
                     TablePatterns.without(neverLoaded, loaded.others(config.kind())));
-        thread.setDaemon(true);
         thread.setContextClassLoader(RunningTask.class.getClassLoader());
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.daemon.process;
 
+import dev.tailrace.control.Background;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,7 +35,7 @@ public final class Sweeper implements AutoCloseable {
     private final List<Sweep> sweeps = new CopyOnWriteArrayList<>();
     private final Set<Long> accountedFor = ConcurrentHashMap.newKeySet();
     private final Semaphore news = new Semaphore(0);
-    private final Thread thread = new Thread(this::work, "sweeper");
+    private final Thread thread = Background.threads("sweeper").newThread(this::work);
     private final long killPatienceNanos;
     private final Consumer<ProcessId> killer;
     private boolean troubled;
@@ -54,7 +55,6 @@ public final class Sweeper implements AutoCloseable {
     public Sweeper(Duration killPatience, Consumer<ProcessId> killer) {
         this.killer = killer;
         killPatienceNanos = killPatience.toNanos();
-        thread.setDaemon(true);
         thread.start();
     }
 
