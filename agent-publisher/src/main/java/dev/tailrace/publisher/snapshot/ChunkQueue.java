@@ -254,13 +254,15 @@ final class ChunkQueue {
         return transaction -> floors.stream().allMatch(floor -> floor.sees(transaction));
     }
 
-    /** Whether every range is being read, or has been. */
-    synchronized boolean isHandedOut() {
-        return planned && unread.isEmpty();
+    /** Whether the chunks in hand hold all that is left. A range that is being read may yet prove to be most of the table. */
+    synchronized boolean isAllRead() {
+        return planned
+                && unread.isEmpty()
+                && claims.stream().allMatch(claim -> claim.chunk != null && claim.chunk.unread() == null);
     }
 
     synchronized boolean isDone() {
-        return isHandedOut() && claims.isEmpty();
+        return claims.isEmpty() && isAllRead();
     }
 
     /** The progress, with the ranges whose chunks have not been used. */

@@ -43,6 +43,7 @@ final class Load implements AutoCloseable {
     private volatile @Nullable TableLoad reading;
     private @Nullable Position goal;
     private @Nullable Retraction retraction;
+    private Retraction.@Nullable Remainder remainder;
     private long notBeforeNanos = System.nanoTime();
     private long retracted;
     private boolean leftRows;
@@ -75,10 +76,10 @@ final class Load implements AutoCloseable {
         return phase == Phase.DONE;
     }
 
-    /** Whether it ends with the chunks that are being read. */
+    /** Whether it ends with the chunks in hand. */
     boolean isEnding() {
         TableLoad rows = reading;
-        return rows != null && progress.purpose() == LoadProgress.Purpose.SNAPSHOT && rows.isHandedOut();
+        return rows != null && progress.purpose() == LoadProgress.Purpose.SNAPSHOT && rows.isAllRead();
     }
 
     /** Sets the readers to work at once, if nothing must come first. */
@@ -175,12 +176,14 @@ final class Load implements AutoCloseable {
             endPass(pass);
             save(LoadProgress.unstarted(progress.table(), progress.purpose(), progress.owed()));
             goal = null;
+            remainder = null;
             phase = Phase.CATCHING_UP;
         } else if (pass.isOver()) {
             endPass(pass);
-            if (pass.needsAnotherPass()) return true;
+            remainder = pass.remainder().orElse(null);
             if (pass.inexpressible() > 0)
                 leave(pass.inexpressible() + " of them have keys of a type that the table no longer has");
+            if (pass.needsAnotherPass()) return true;
             finish();
         }
         return published || isDone();
@@ -198,7 +201,10 @@ final class Load implements AutoCloseable {
             leave(obstacle.orElse("its topic could not be read back"));
             finish();
         } else {
-            retraction = new Retraction(shape.get(), publishing, mark, wanted);
+            // Another shape may spell the identities differently.
+            Predicate<byte[]> rows =
+                    remainder != null && remainder.shape().equals(shape.get()) ? wanted.and(remainder.rows()) : wanted;
+            retraction = new Retraction(shape.get(), publishing, mark, rows);
             save(progress); // The topic is read once this is committed, and with it all that the pass did not observe.
         }
         return true;

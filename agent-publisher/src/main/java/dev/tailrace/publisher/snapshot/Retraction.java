@@ -6,10 +6,8 @@ import dev.tailrace.publisher.model.Extent;
 import dev.tailrace.publisher.model.Position;
 import dev.tailrace.publisher.model.Replayer;
 import dev.tailrace.publisher.model.Table;
-import dev.tailrace.publisher.replay.Identities;
-import java.util.BitSet;
-import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.ArrayList;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,21 +17,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The stream may bring such a row back while the topic is being read. So the rows that it writes are noted in a Bloom
  * filter, from before the reading starts, and a row found there is put off. The next pass sees in the topic whether it
- * really came back.
+ * really came back. It minds only the rows that were put off, as a busy table would fill the filter in every pass.
  */
 final class Retraction implements AutoCloseable {
-    private static final int FILTER_BITS = 1 << 25;
+    /** At least the rows that a whole pass put off. */
+    record Remainder(Table shape, Predicate<byte[]> rows) {}
 
     private final Table shape;
     private final Publishing publishing;
     private final Replayer replayer;
     private final Extent mark;
     private final Predicate<byte[]> wanted;
-    private final long seed = ThreadLocalRandom.current().nextLong();
-    private final BitSet written = new BitSet();
+    private final BloomFilter written = new BloomFilter();
+    private final BloomFilter putOff = new BloomFilter();
     private final Consumer<Effect> noteWritten = this::noteWritten;
     private @Nullable GoneRows gone;
-    private boolean needsAnotherPass;
     private boolean outdated;
     private long retracted;
     private long inexpressible;
@@ -61,10 +59,11 @@ final class Retraction implements AutoCloseable {
     /** Publishes some deletes if they are ready, and says whether any were. */
     boolean step(Position stream) throws GoneRows.Failure {
         if (gone == null || outdated) return false;
-        List<byte[]> found = gone.poll();
-        List<byte[]> certain =
-                found.stream().filter(identity -> !mayBeWritten(identity)).toList();
-        needsAnotherPass |= certain.size() < found.size();
+        var certain = new ArrayList<byte[]>();
+        for (byte[] identity : gone.poll()) {
+            if (written.mayHold(identity)) putOff.add(identity);
+            else certain.add(identity);
+        }
         if (certain.isEmpty()) return false;
         int sent = publishing.retract(shape, replayer, certain, stream);
         retracted += sent;
@@ -77,7 +76,12 @@ final class Retraction implements AutoCloseable {
     }
 
     boolean needsAnotherPass() {
-        return needsAnotherPass || outdated;
+        return outdated || !putOff.isEmpty();
+    }
+
+    /** Call once it is over. A pass that was cut short does not know what is left. */
+    Optional<Remainder> remainder() {
+        return outdated ? Optional.empty() : Optional.of(new Remainder(shape, putOff::mayHold));
     }
 
     boolean wasTopicReplaced() {
@@ -94,19 +98,7 @@ final class Retraction implements AutoCloseable {
     }
 
     private void noteWritten(Effect effect) {
-        if (effect.written() == null) return;
-        long hash = Identities.hash(effect.written(), seed);
-        written.set(bit(hash));
-        written.set(bit(hash >>> Integer.SIZE));
-    }
-
-    private boolean mayBeWritten(byte[] identity) {
-        long hash = Identities.hash(identity, seed);
-        return written.get(bit(hash)) && written.get(bit(hash >>> Integer.SIZE));
-    }
-
-    private static int bit(long hash) {
-        return (int) hash & (FILTER_BITS - 1);
+        if (effect.written() != null && wanted.test(effect.written())) written.add(effect.written());
     }
 
     @Override

@@ -56,8 +56,8 @@ final class TableLoad {
         }
     }
 
-    boolean isHandedOut() {
-        return queue.isHandedOut();
+    boolean isAllRead() {
+        return queue.isAllRead();
     }
 
     boolean isDone() {

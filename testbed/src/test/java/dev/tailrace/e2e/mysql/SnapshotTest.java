@@ -25,6 +25,23 @@ class SnapshotTest extends MySqlTest {
         assertReplayEquals("t");
     }
 
+    /** Had b been read already, its row would be left out for the update. */
+    @Test
+    void theNextTableIsNotReadInTheMiddleOfALoad() {
+        useSharedServer();
+        sql(
+                "CREATE TABLE a (id int PRIMARY KEY)",
+                "INSERT INTO a WITH RECURSIVE n (id) AS (SELECT 1 UNION SELECT id + 1 FROM n WHERE id < 99) SELECT id FROM n",
+                "CREATE TABLE b (id int PRIMARY KEY, v int)",
+                "INSERT INTO b VALUES (1, 0), (2, 0)");
+        config().set("source", "snapshot_rate", "8");
+        rig.tailpub("run");
+        awaitEvent("a", "r4");
+        sql("UPDATE b SET v = 1 WHERE id = 1");
+
+        assertThat(awaitEvent("b", "r2").summary()).containsExactly("u1", "r1", "r2");
+    }
+
     /** The commit waits for a replica that does not exist, and meanwhile is in the binlog but in no SELECT. */
     @Test
     void aChunkNeverUndoesACommitThatIsNotVisibleYet() throws Exception {

@@ -13,6 +13,7 @@ import dev.tailrace.testbed.PostgresServer;
 import dev.tailrace.testbed.PublisherFile;
 import dev.tailrace.testbed.TopicReader;
 import dev.tailrace.testbed.Wait;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -113,6 +114,20 @@ class RefreshTest extends LoadTest {
                         .collect(Collectors.groupingBy(event -> event, Collectors.counting()))
                         .values())
                 .containsOnly(1L);
+    }
+
+    /** So many writes make the filter of written rows mistake about a dozen gone ones for them. */
+    @Test
+    void rowsThatABusyStreamPutsOffAreRetractedInALaterPass() throws Exception {
+        sql("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t SELECT generate_series(1, 100000)");
+        Child publisher = start();
+        unlogged("t", "DELETE FROM t");
+        Connection writes = begin("INSERT INTO t SELECT generate_series(100001, 300000)");
+        refresh("t");
+        awaitLoad(publisher, load -> load.step().startsWith("retracting"));
+        writes.commit();
+
+        assertThat(publisher.awaitOutput(", and retracted").err()).contains("retracted 100000.");
     }
 
     /** The rate limit holds the later chunks after they have been read. */
