@@ -37,6 +37,7 @@ public final class TableScan implements AutoCloseable {
         readers.serve(queue);
         try {
             long untroubledNanos = System.nanoTime();
+            Optional<Fault> earlier = Optional.empty();
             while (!queue.isDone() && !queue.wasReplanned()) {
                 progress.accept(() -> queue.status(start));
                 ChunkQueue.Claim claim = queue.next(chunk -> true);
@@ -44,8 +45,11 @@ public final class TableScan implements AutoCloseable {
                 else if (taker.test(claim.chunk())) queue.release(claim, true);
                 else return false;
                 Optional<Fault> trouble = queue.trouble();
+                // Only a fresh fault ends it, since the retry after an old one may rightly take long.
                 if (trouble.isEmpty()) untroubledNanos = System.nanoTime();
-                else if (System.nanoTime() - untroubledNanos > PATIENCE.toNanos()) throw trouble.get();
+                else if (!trouble.equals(earlier) && System.nanoTime() - untroubledNanos > PATIENCE.toNanos())
+                    throw trouble.get();
+                earlier = trouble;
             }
             return !queue.wasReplanned();
         } finally {

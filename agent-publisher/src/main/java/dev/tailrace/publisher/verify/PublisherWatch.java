@@ -41,7 +41,9 @@ final class PublisherWatch {
     private final Target target;
     private final Progress progress;
     private @Nullable Checkpoint lastSeen;
-    private long movedNanos;
+
+    /** When that checkpoint was first found behind. Until then the publisher may have had no reason to move it. */
+    private @Nullable Long behindSinceNanos;
 
     PublisherWatch(PublisherConfig config, Source source, Target target, Progress progress) {
         this.config = config;
@@ -56,7 +58,7 @@ final class PublisherWatch {
                 .filter(stored -> stored.position() != null)
                 .orElseThrow(() -> Fault.passing(
                         "Publisher " + config.name() + " has not published anything yet.", "Run it first.", null));
-        if (!checkpoint.equals(lastSeen)) movedNanos = System.nanoTime();
+        if (!checkpoint.equals(lastSeen)) behindSinceNanos = null;
         lastSeen = checkpoint;
         return state;
     }
@@ -69,10 +71,11 @@ final class PublisherWatch {
             Position reached =
                     source.decode(requireNonNull(requireNonNull(lastSeen).position()));
             if (reached.covers(goal)) return new Standing(state, Optional.empty());
+            if (behindSinceNanos == null) behindSinceNanos = System.nanoTime();
             String lag = Text.size(reached.bytesBefore(goal)) + " of log behind";
             Optional<PublisherStatus> status = status();
             Optional<Boolean> running = status.isPresent() ? Optional.of(true) : source.isBeingRead();
-            if (System.nanoTime() - movedNanos > patience(running).toNanos()) {
+            if (System.nanoTime() - behindSinceNanos > patience(running).toNanos()) {
                 String activity =
                         status.map(known -> " (" + known.activity() + ")").orElse("");
                 String condition = running.orElse(false) ? "makes no progress" + activity : "is not running";
